@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: quick full test refresh
+
+quick: $(READY)
+	$(BIN)/replicate
+
+full: $(READY)
+	$(BIN)/replicate --full
+
+# pytest runs nbval on every notebook: see tests/test_notebooks.py.
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+# Rewrites the notebooks' stored outputs and the reference scores.
+refresh: $(READY)
+	$(BIN)/python scripts/refresh_notebooks.py
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@

@@ -1,0 +1,11 @@
+# conda supplies Python; the libraries are the same pinned ones that `make` installs.
+name: elm-replication
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - pip:
+      - --requirement requirements.txt
+      - --editable .
