@@ -1,0 +1,1 @@
+"""The computation that all the papers share: weighted ridge regression on random features."""

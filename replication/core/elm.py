@@ -1,0 +1,152 @@
+"""The ELM classifier, and the base of the methods that differ from it in their row weights."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from replication.core.hidden import Activations, HiddenLayer, Seed
+from replication.core.ridge import multiply, solve_ridge
+from replication.core.scaling import fit_scaler
+from replication.core.validation import (
+    check_count,
+    check_new_rows,
+    check_penalty,
+    check_training_rows,
+)
+
+
+class BaseELM(ClassifierMixin, BaseEstimator):
+    """Weighted ridge regression of ±1 targets on a random layer. A subclass gives the weights."""
+
+    n_hidden: int
+    C: float
+    scaling: str | None
+    random_state: Seed
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The outputs h(x)β: a column a class or, for two classes, the output of `classes_[1]`."""
+        rows = check_new_rows(self, X)
+        outputs = multiply(Activations(self.hidden_layer_, rows), self.output_weights_)
+        return outputs[:, 0] if len(self.classes_) == 2 else outputs
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The class with the largest output."""
+        outputs = self.decision_function(X)
+        return self._labels(outputs)
+
+    def hidden_activations(self, X: ArrayLike) -> np.ndarray:
+        """The matrix H: a row for each row of X, a column for each hidden node."""
+        rows = check_new_rows(self, X)
+        return self.hidden_layer_(rows)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "output_weights_")
+
+    def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Self:
+        before = vars(self).copy()
+        try:
+            check_penalty(self.C)
+            self.output_weights_ = solve_ridge(*self._pose(X, y, sample_weight), self.C)
+        except BaseException:
+            self.__dict__ = before  # never a new hidden layer under the old output weights
+            raise
+        return self
+
+    def _pose(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[Activations, np.ndarray, np.ndarray]:
+        """All of a fit but the solve: H, the targets T and the row weights."""
+        check_count("n_hidden", self.n_hidden)
+        rows, labels, weights = check_training_rows(self, X, y, sample_weight)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) == 1:
+            raise ValueError(
+                f"The training rows hold only one class, {self.classes_.tolist()[0]!r}; "
+                "a classifier needs two or more."
+            )
+        scaler = fit_scaler(rows, weights, self.scaling)
+        self.hidden_layer_ = HiddenLayer.draw(scaler, self.n_hidden, self.random_state)
+        columns = [1] if len(self.classes_) == 2 else np.arange(len(self.classes_))
+        targets = np.where(codes[:, None] == columns, 1.0, -1.0)
+        weights = weights * self._cost(rows, codes, weights)
+        return Activations(self.hidden_layer_, rows), targets, weights
+
+    def _cost(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The method's factor on each row's weight. `codes` index `classes_`."""
+        raise NotImplementedError
+
+    def _labels(self, outputs: np.ndarray) -> np.ndarray:
+        codes = (outputs > 0).astype(int) if len(self.classes_) == 2 else outputs.argmax(axis=-1)
+        return self.classes_[codes]
+
+
+class ELMClassifier(BaseELM):
+    """Extreme learning machine: ridge regression on a layer of random sigmoid nodes.
+
+    Parameters
+    ----------
+    n_hidden : int
+        Number of hidden nodes.
+    C : float
+        Inverse strength of the ridge penalty; `np.inf` for none.
+    class_weight : None, "balanced" or dict
+        Factor on the weight of each class's rows. "balanced" gives every class the same total
+        and keeps the sum. A class that a dict leaves out gets 1.
+    scaling : "robust", "minmax" or None
+        How each column is brought to [-1, 1]. "robust" is not misled by a few wild cells.
+    random_state : int, RandomState or None
+        Seed of the hidden layer.
+
+    Attributes
+    ----------
+    classes_ : the labels, sorted.
+    output_weights_ : β, with a column a class, or one column for two classes.
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 200,
+        *,
+        C: float = 10.0,
+        class_weight: Mapping[Any, float] | str | None = None,
+        scaling: str | None = "robust",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_hidden = n_hidden
+        self.C = C
+        self.class_weight = class_weight
+        self.scaling = scaling
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the output weights. A row of weight 2 counts as two rows, one of weight 0 as none."""
+        return self._fit(X, y, sample_weight)
+
+    def _cost(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        if self.class_weight is None:
+            return np.ones(len(codes))
+        if isinstance(self.class_weight, Mapping):
+            return _named_weights(self.class_weight, self.classes_.tolist())[codes]
+        if isinstance(self.class_weight, str) and self.class_weight == "balanced":
+            totals = np.bincount(codes, weights)
+            return (totals.mean() / totals)[codes]
+        raise ValueError(
+            f"class_weight must be None, 'balanced' or a dict; got {self.class_weight!r}."
+        )
+
+
+def _named_weights(class_weight: Mapping[Any, float], classes: list[Any]) -> np.ndarray:
+    unknown = [label for label in class_weight if label not in classes]
+    # An extra name is harmless when every class has its weight: a fold may lack a rare class.
+    if unknown and any(label not in class_weight for label in classes):
+        raise ValueError(f"class_weight names {unknown}, but the classes are {classes}.")
+    for label, weight in class_weight.items():
+        if not isinstance(weight, Real) or not 0 < float(weight) < np.inf:
+            raise ValueError(
+                f"class_weight must be finite and above 0; class {label!r} has {weight!r}."
+            )
+    return np.array([class_weight.get(label, 1) for label in classes], dtype=float)

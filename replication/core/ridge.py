@@ -1,0 +1,146 @@
+"""Weighted ridge regression, the one computation behind every method.
+
+With N rows, L hidden nodes and row weights w, the output weights β minimise
+
+    |β|² / C + Σ w_i |t_i - h_i β|².
+
+That is the unweighted problem for A = √w H and B = √w T, so that
+
+    β = Aᵀ (A Aᵀ + I/C)⁻¹ B      (the N x N form)
+      = (Aᵀ A + I/C)⁻¹ Aᵀ B      (the L x L form).
+
+Both square A's condition number. Where the penalty is too weak to make up for that, or absent,
+the solution comes from an orthogonal factorisation of A instead.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Literal, Protocol
+
+import numpy as np
+import scipy.linalg
+
+EPSILON = np.finfo(float).eps
+BLOCK_CELLS = 2**18  # cells of H in one block of rows: 2 MB
+
+
+class Matrix(Protocol):
+    """An array, or anything else that gives blocks of rows on demand."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, rows: slice, /) -> np.ndarray: ...
+
+
+def solve_ridge(
+    H: Matrix,
+    T: np.ndarray,
+    weights: np.ndarray,
+    C: float,
+    form: Literal["N x N", "L x L"] | None = None,
+) -> np.ndarray:
+    """The output weights β (L x k) for targets T (N x k); by default from the smaller system.
+
+    `C=np.inf` gives the least-squares solution of smallest norm. Only the N x N form holds all
+    of H at once.
+    """
+    if form not in (None, "N x N", "L x L"):
+        raise ValueError(f"form must be 'N x N', 'L x L' or None; got {form!r}.")
+    n_rows, n_hidden = H.shape
+    if form == "N x N" or (form is None and n_rows <= n_hidden):
+        return _solve_n_by_n(*_weighted(H, T, weights, slice(None)), C)
+    return _solve_l_by_l(H, T, weights, C)
+
+
+def ridge_path(
+    H: np.ndarray, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """β (L x len(Cs) x k) and the leave-one-out outputs (N x len(Cs) x k), from one decomposition.
+
+    With A = U diag(s) Vᵀ, a penalty only changes the factors 1 / (s² + 1/C). Row i's leave-one-out
+    residual is its residual over 1 - leverage_i. Every C must be finite.
+    """
+    A, B = _weighted(H, T, weights, slice(None))
+    n_rows, n_hidden = A.shape
+    wide = n_rows <= n_hidden
+    squares, vectors = _spectrum(A.T if wide else A, Cs.max())  # s², and U if wide or else V
+    factors = 1 / (squares[:, None] + 1 / Cs)
+    if wide:
+        dual = np.tensordot(vectors, factors[:, :, None] * (vectors.T @ B)[:, None], axes=1)
+        coefs = np.tensordot(A.T, dual, axes=1)
+        # Residual and 1 - leverage share a factor 1/C, which cancels: nothing is subtracted.
+        diagonal = np.sqrt(weights)[:, None] * (vectors**2 @ factors)
+        return coefs, T[:, None] - dual / diagonal[:, :, None]
+    rotated = A @ vectors
+    coefs = np.tensordot(vectors, factors[:, :, None] * (rotated.T @ B)[:, None], axes=1)
+    leverage = np.square(rotated, out=rotated) @ factors
+    residuals = T[:, None] - np.tensordot(H, coefs, axes=1)
+    return coefs, T[:, None] - residuals / (1 - leverage)[:, :, None]
+
+
+def multiply(H: Matrix, coefs: np.ndarray) -> np.ndarray:
+    """The outputs H β, without holding all of H."""
+    return np.concatenate([np.tensordot(H[rows], coefs, axes=1) for rows in _row_blocks(H)])
+
+
+def _solve_n_by_n(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
+    if _penalty_is_lost(C, np.vdot(A, A)):
+        return _solve_by_svd(A, B, C)
+    return A.T @ _solve_by_cholesky(A @ A.T, B, C)
+
+
+def _solve_l_by_l(H: Matrix, T: np.ndarray, weights: np.ndarray, C: float) -> np.ndarray:
+    n_hidden = H.shape[1]
+    if np.isfinite(C):
+        gram, moments = np.zeros((n_hidden, n_hidden)), np.zeros((n_hidden, T.shape[1]))
+        for rows in _row_blocks(H):
+            A, B = _weighted(H, T, weights, rows)
+            gram += A.T @ A
+            moments += A.T @ B
+        if not _penalty_is_lost(C, np.trace(gram)):
+            return _solve_by_cholesky(gram, moments, C)
+    # The triangle R of [A B] = QR poses the same least-squares problem in at most L + k rows.
+    triangle: Any = np.empty((0, n_hidden + T.shape[1]))
+    for rows in _row_blocks(H):
+        block = np.hstack(_weighted(H, T, weights, rows))
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+    return _solve_by_svd(triangle[:, :n_hidden], triangle[:, n_hidden:], C)
+
+
+def _solve_by_cholesky(gram: np.ndarray, right_side: np.ndarray, C: float) -> np.ndarray:
+    gram[np.diag_indices_from(gram)] += 1 / C
+    return scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram, overwrite_a=True), right_side)
+
+
+def _solve_by_svd(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
+    U, s, Vt = np.linalg.svd(A, full_matrices=False)
+    kept = s > A.shape[1] * EPSILON * s[0]  # smaller singular values are rounding noise
+    factors = s[kept] / (s[kept] ** 2 + 1 / C)
+    return Vt[kept].T @ (factors[:, None] * (U[:, kept].T @ B))
+
+
+def _spectrum(A: np.ndarray, largest_C: float) -> tuple[np.ndarray, np.ndarray]:
+    """Eigenvalues and eigenvectors of AᵀA, for an A with at least as many rows as columns."""
+    gram = A.T @ A
+    if not _penalty_is_lost(largest_C, np.trace(gram)):
+        return np.linalg.eigh(gram)
+    _, s, Vt = np.linalg.svd(np.linalg.qr(A, mode="r"))
+    return s**2, Vt.T
+
+
+def _penalty_is_lost(C: float, trace: float) -> bool:
+    """Whether 1/C is within a factor of 100 of the rounding error in a Gram matrix."""
+    return bool(100 * EPSILON * trace >= 1 / C)
+
+
+def _weighted(
+    H: Matrix, T: np.ndarray, weights: np.ndarray, rows: slice
+) -> tuple[np.ndarray, np.ndarray]:
+    root = np.sqrt(weights[rows], dtype=float)[:, None]
+    return root * H[rows], root * T[rows]
+
+
+def _row_blocks(H: Matrix) -> Iterator[slice]:
+    n_rows, n_hidden = H.shape
+    size = max(BLOCK_CELLS // n_hidden, min(n_hidden, 1024))  # thin blocks slow the products down
+    return (slice(start, start + size) for start in range(0, n_rows, size))

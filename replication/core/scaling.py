@@ -1,0 +1,55 @@
+"""Input scaling: each column's range is mapped to [-1, 1], where a sigmoid node is responsive."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+TAIL = 0.05  # share of the weight at each end that has no say in a robust range
+ROUNDING = 1e-14  # a relative spread below this is a constant with rounding noise
+
+
+@dataclass(frozen=True)
+class Scaler:
+    """Maps [low, high] to [-1, 1], and a constant column to 0."""
+
+    low: np.ndarray
+    high: np.ndarray
+    clip: bool
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        centre, radius = self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
+        radius[radius <= ROUNDING * np.abs(centre)] = np.inf
+        if self.clip:
+            X = np.clip(X, self.low, self.high)
+        return (X - centre) / radius
+
+
+def fit_scaler(X: np.ndarray, weights: np.ndarray, scaling: str | None) -> Scaler:
+    """Learn the ranges from rows of positive weight; a weight counts as that many copies."""
+    if scaling is None:
+        ones = np.ones(X.shape[1])
+        return Scaler(-ones, ones, clip=False)
+    if scaling == "minmax":
+        return Scaler(X.min(axis=0).astype(float), X.max(axis=0).astype(float), clip=False)
+    if scaling == "robust":
+        low, high = np.transpose([_robust_range(column.astype(float), weights) for column in X.T])
+        return Scaler(low, high, clip=True)
+    raise ValueError(f"scaling must be 'robust', 'minmax' or None; got {scaling!r}.")
+
+
+def _robust_range(column: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """The 5-95% range, widened by its width on each side, but never past the values seen."""
+    low, high = _quantiles(column, weights, [TAIL, 1 - TAIL])
+    reach = high - low
+    if reach == 0 and (rare := column != low).any():
+        # Mostly one value, as in counts and flags: the few other values set the scale.
+        reach = 3 * _quantiles(np.abs(column[rare] - low), weights[rare], [0.5])[0]
+    return max(low - reach, column.min()), min(high + reach, column.max())
+
+
+def _quantiles(values: np.ndarray, weights: np.ndarray, levels: list[float]) -> np.ndarray:
+    order = np.argsort(values)
+    cumulative = np.cumsum(weights[order])
+    # A level often falls exactly between two rows; rounding in the sum must not pick the side.
+    ranks = np.searchsorted(cumulative, np.multiply(levels, cumulative[-1] * (1 - 1e-9)))
+    return values[order[ranks]]
