@@ -1,0 +1,46 @@
+"""Measure each estimator over C on every bundled set: the basis of the default values.
+
+Run `python benchmarks/default_c.py`. It prints mean test scores in percent, from 5-fold
+cross-validation, with each source family averaged first.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+
+from replication import (
+    CSDELMClassifier,
+    ELMClassifier,
+    Split,
+    catalog,
+    path_scores,
+    penalty_path,
+    run,
+)
+
+CS = 10.0 ** np.arange(-3, 6)
+METRICS = ["accuracy", "gmean"]
+
+
+def trial(split: Split) -> Iterator[dict[str, Any]]:
+    models = {
+        "ELM": ELMClassifier(random_state=split.seed),
+        "ELM, balanced": ELMClassifier(class_weight="balanced", random_state=split.seed),
+        "CSD-ELM": CSDELMClassifier(random_state=split.seed),
+    }
+    for method, model in models.items():
+        with split.trying(method):
+            path = penalty_path(model, split.X_train, split.y_train, CS)
+        for row in path_scores(path, split, METRICS):
+            yield {"method": method, **row}
+
+
+if __name__ == "__main__":
+    sets = catalog()
+    results = run(trial, sets.index, StratifiedKFold(5, shuffle=True), seed=0, n_jobs=-1)
+    results["family"] = results["dataset"].map(sets["family"])
+    per_set = results.groupby(["method", "C", "family", "dataset"])[METRICS].mean()
+    means = per_set.groupby(["method", "C", "family"]).mean().groupby(["method", "C"]).mean()
+    print((100 * means).unstack("method").round(1).to_string())

@@ -1,0 +1,46 @@
+"""Extreme learning machines, and the tools that replicate the papers about them."""
+
+from replication.core.elm import ELMClassifier
+from replication.core.path import penalty_path
+from replication.core.ridge import solve_ridge
+from replication.methods.csd_elm import CSDELMClassifier
+from replication.study import parameters
+from replication.study.datasets import catalog, load_dataset
+from replication.study.encoding import make_encoder
+from replication.study.plots import method_color, plot_claims, plot_differences, plot_scores
+from replication.study.report import Findings, Report, show
+from replication.study.runner import Split, TrialError, by_split, run, scores
+from replication.study.tables import Table, dataset_table, mean_table
+from replication.study.tuning import path_scores, tune
+from replication.study.verdicts import claim, compare, log_spread
+
+__all__ = [
+    "CSDELMClassifier",
+    "ELMClassifier",
+    "Findings",
+    "Report",
+    "Split",
+    "Table",
+    "TrialError",
+    "by_split",
+    "catalog",
+    "claim",
+    "compare",
+    "dataset_table",
+    "load_dataset",
+    "log_spread",
+    "make_encoder",
+    "mean_table",
+    "method_color",
+    "parameters",
+    "path_scores",
+    "penalty_path",
+    "plot_claims",
+    "plot_differences",
+    "plot_scores",
+    "run",
+    "scores",
+    "show",
+    "solve_ridge",
+    "tune",
+]

@@ -1,0 +1,1 @@
+"""Data sets, experiments and their reports. Nothing here knows what an ELM is."""

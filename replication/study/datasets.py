@@ -1,0 +1,59 @@
+"""The bundled data sets."""
+
+import re
+from difflib import get_close_matches
+
+import pandas as pd
+
+from replication.locations import DATA
+
+BUNDLE = DATA / "bundle"
+
+
+def catalog() -> pd.DataFrame:
+    """One row for each bundled set, indexed by the name that `load_dataset` takes.
+
+    `family` groups the KEEL sets that are cut from one source, such as the yeast sets.
+    """
+    sets = pd.read_csv(BUNDLE / "catalog.csv", keep_default_na=False)
+    keel = sets["collection"] == "keel"
+    sets["key"] = sets["collection"] + "/" + sets["name"]
+    source = sets["name"].str.extract(r"^(kr-vs-k|page-blocks|[a-z]+)", expand=False)
+    sets["family"] = source.where(keel, sets["name"])
+    # A name that both collections use means the UCI original.
+    shadowed = keel & sets["name"].duplicated(keep=False)
+    sets["name"] = sets["name"].mask(shadowed, sets["key"])
+    return sets.set_index("name")
+
+
+def find_dataset(name: str) -> pd.Series:
+    """The catalog's row for a name such as "iris", or a key such as "uci/iris", in any case."""
+    sets, wanted = catalog(), name.strip().lower()
+    found = sets[(sets.index == wanted) | (sets["key"] == wanted)]
+    if found.empty:
+        nearest = get_close_matches(wanted, sets.index, n=3, cutoff=0.5)
+        hint = f" The nearest names: {', '.join(nearest)}." if nearest else ""
+        raise ValueError(
+            f"No bundled data set is named {name!r}.{hint}\nAll names: {', '.join(sets.index)}."
+        )
+    return found.iloc[0]
+
+
+def load_dataset(name_or_path: str, target: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
+    """A bundled set, as unscaled features X and labels y. Works offline.
+
+    Nominal columns have the dtype `category`, and missing cells are NaN. `target` names the
+    column of labels; by default it is the last.
+    """
+    entry = find_dataset(str(name_or_path))
+    in_digits = re.search(r"Declared nominal but written in digits: ([^.]+)\.", entry["note"])
+    table = pd.read_csv(
+        BUNDLE / f"{entry['key']}.csv.gz",
+        dtype=dict.fromkeys(in_digits[1].split() if in_digits else [], str),
+        keep_default_na=False,  # "None" and "NA" are values: only an empty cell is missing
+        na_values=[""],
+    )
+    if target is not None and target not in table:
+        raise ValueError(f"{entry.name} has no column {target!r}; it has {', '.join(table)}.")
+    y = table.pop(table.columns[-1] if target is None else target)
+    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")), y

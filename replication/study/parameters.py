@@ -1,0 +1,142 @@
+"""Check a notebook's parameters. papermill hands over lists, flags and "1e-3" as plain text."""
+
+import math
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any
+
+import yaml
+
+from replication.locations import full_parameters
+from replication.study.datasets import find_dataset
+
+Kind = Callable[[Any], Any]  # returns the value as meant, or raises ValueError
+
+
+def whole(minimum: float = -math.inf, maximum: float = math.inf) -> Kind:
+    """A whole number within bounds."""
+
+    def convert(value: Any) -> int:
+        found = number(value)
+        if not found.is_integer():
+            raise ValueError(f"{value!r} is not a whole number.")
+        if not minimum <= found <= maximum:
+            bound = f"at least {minimum}" if found < minimum else f"at most {maximum}"
+            raise ValueError(f"it must be {bound}; got {value!r}.")
+        return int(found)
+
+    return convert
+
+
+def number(value: Any) -> float:
+    """A finite number."""
+    try:
+        found = float(str(value))
+    except ValueError:
+        raise ValueError(f"{value!r} is not a number.") from None
+    if not math.isfinite(found):
+        raise ValueError(f"{value!r} is not finite.")
+    return found
+
+
+def positive(value: Any) -> float:
+    """A finite number above 0."""
+    if number(value) <= 0:
+        raise ValueError(f"it must be above 0; got {value!r}.")
+    return number(value)
+
+
+def flag(value: Any) -> bool:
+    """True or false, in any of the usual spellings."""
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "1", "false", "no", "0"):
+        raise ValueError(f"{value!r} is neither true nor false.")
+    return word in ("true", "yes", "1")
+
+
+def list_of(kind: Kind) -> Kind:
+    """One value, a list, or text such as "a,b". Repeats are dropped."""
+
+    def convert(value: Any) -> list[Any]:
+        if isinstance(value, str):
+            value = re.findall(r"[^,\[\]'\"]+", value)
+            value = [item.strip() for item in value if item.strip()]
+        items = value if isinstance(value, list | tuple | range) else [value]
+        if not items:
+            raise ValueError("it needs at least one value.")
+        return list(dict.fromkeys(map(kind, items)))
+
+    return convert
+
+
+def dataset(value: Any) -> str:
+    """The name of a bundled set."""
+    return find_dataset(str(value)).name
+
+
+def two_class_dataset(value: Any) -> str:
+    """The name of a bundled set that has two classes."""
+    entry = find_dataset(str(value))
+    if entry["classes"] != 2:
+        raise ValueError(f"{entry.name} has {entry['classes']} classes; this notebook needs two.")
+    return entry.name
+
+
+def _workers(value: Any) -> int:
+    if (count := whole()(value)) == 0:
+        raise ValueError("it must be a number of workers, or -1 for all cores; got 0.")
+    return count
+
+
+def _folder(value: Any) -> str:
+    if value is None or not str(value).strip():
+        raise ValueError("it must name a folder.")
+    return str(value)
+
+
+COMMON = {
+    "datasets": list_of(dataset),
+    "seed": whole(0, 2**32 - 1),
+    "n_jobs": _workers,
+    "output_dir": _folder,
+}
+
+
+def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
+    """Convert the parameters in a notebook's `globals()`, in place, and refuse unknown ones.
+
+    `kinds` describes the notebook's own parameters; those in `COMMON` need no mention.
+    """
+    kinds = COMMON | kinds
+    for name in _injected_names(namespace):
+        if name not in kinds:
+            nearest = get_close_matches(name, kinds, n=1)
+            hint = f" Did you mean {nearest[0]}?" if nearest else ""
+            raise ValueError(f"Unknown parameter {name}.{hint} There are: {', '.join(kinds)}.")
+    for name, kind in kinds.items():
+        try:
+            namespace[name] = kind(namespace[name])
+        except ValueError as error:
+            raise ValueError(f"Parameter {name}: {error}") from None
+
+
+def departures(notebook: str, namespace: dict[str, Any]) -> list[str]:
+    """A line for each parameter in which this run differs from the notebook's full protocol."""
+    full = yaml.safe_load(full_parameters(notebook).read_text(encoding="utf-8"))
+    del full["output_dir"]
+
+    def unordered(value: Any) -> Any:
+        return set(value) if isinstance(value, list) else value
+
+    return [
+        f"`{name}` is {namespace[name]}, where the full run has {value}"
+        for name, value in full.items()
+        if unordered(namespace[name]) != unordered(value)
+    ]
+
+
+def _injected_names(namespace: dict[str, Any]) -> list[str]:
+    """The names set by papermill's cell, which IPython's input history holds."""
+    cells = [cell for cell in namespace.get("In", []) if cell.startswith("# Parameters\n")]
+    return re.findall(r"^(\w+) = ", cells[-1], flags=re.MULTILINE) if cells else []

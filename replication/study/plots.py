@@ -1,0 +1,143 @@
+"""The shared style, and the figures that every notebook has."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from replication.study.runner import by_split
+from replication.study.verdicts import NOT_RUN, t_interval
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+ORANGE, SKY, GREEN = "#E69F00", "#56B4E9", "#009E73"
+BLUE, RED, PINK = "#0072B2", "#D55E00", "#CC79A7"
+METHOD_COLORS = {"ELM": "#666666", "WELM": BLUE, "CCR-ELM": GREEN, "CSD-ELM": RED}
+MARKERS = "osD^vP"
+
+STYLE: dict[Any, Any] = {
+    "figure.constrained_layout.use": True,
+    "figure.dpi": 100,
+    "savefig.dpi": 150,
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": plt.cycler(color=["black", ORANGE, SKY, PINK]),  # for what is no method
+    "grid.color": "#E5E5E5",
+    "legend.frameon": False,
+    "lines.markersize": 5,
+    "pdf.fonttype": 42,
+}
+
+
+def use_style() -> None:
+    plt.style.use(STYLE)
+
+
+def method_color(method: str) -> str:
+    """A method's colour, the same in every figure."""
+    spare = [ORANGE, SKY, PINK]
+    return METHOD_COLORS.get(method, spare[zlib.crc32(method.encode()) % len(spare)])
+
+
+def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figure:
+    """Each method's mean ± standard deviation on each set, in a panel for each value of `by`."""
+    panels = results.groupby(by, sort=False)
+    size = (9, 1.2 + 0.55 * results["dataset"].nunique())
+    figure, axes = plt.subplots(
+        1, len(panels), figsize=size, sharex=True, sharey=True, squeeze=False
+    )
+    for ax, (title, frame) in zip(axes.flat, panels, strict=True):
+        sets = (100 * by_split(frame, metric)).groupby("dataset", sort=False)
+        means, spreads = sets.mean(), sets.std()
+        for i, method in enumerate(means):
+            low, high = means[method] - spreads[method], means[method] + spreads[method]
+            bars = pd.DataFrame({"estimate": means[method], "low": low, "high": high})
+            _intervals(ax, bars, means.index, i, means.shape[1], method, method_color(method))
+        ax.set(title=title, xlabel=label)
+    _legend(figure)
+    return figure
+
+
+def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Figure:
+    """Each column's mean over the sets with its 95% interval, for each of several frames."""
+    names = next(iter(differences.values())).columns
+    figure, ax = plt.subplots(figsize=(8, 1.2 + 0.33 * len(names)))
+    for i, (series, frame) in enumerate(differences.items()):
+        means = frame.groupby("dataset").mean()
+        bars = pd.DataFrame([t_interval(means[name]) for name in names], index=names)
+        bars.columns = ["estimate", "low", "high"]
+        _intervals(ax, bars, names, i, len(differences), series, f"C{i}")
+    ax.axvline(0, color="#999999", linewidth=1, zorder=0)
+    ax.set_xlabel(label)
+    _legend(figure)
+    return figure
+
+
+def plot_claims(claims: pd.DataFrame) -> Figure:
+    """A panel a claim: each comparison's 95% interval, over the range that the claim puts it in."""
+    claims = claims[claims["verdict"] != NOT_RUN]
+    readings = list(claims["reading"].unique())
+    panels = claims.groupby("claim", sort=False)
+    heights = 0.34 * panels["comparison"].nunique() + 0.1
+    figure, axes = plt.subplots(
+        len(panels),
+        figsize=(8.5, heights.sum() + 0.75 * len(panels)),
+        height_ratios=heights,
+        squeeze=False,
+    )
+    for ax, (statement, parts) in zip(axes.flat, panels, strict=True):
+        names = pd.Index(parts["comparison"].unique())
+        series = parts.groupby("reading", sort=False)
+        for slot, (reading, rows) in enumerate(series):
+            style = readings.index(reading)
+            bars = rows.set_index("comparison")
+            _intervals(ax, bars, names, slot, len(series), reading, f"C{style}", style)
+        ends = parts[["low", "high", "estimate", "claimed_above", "claimed_below"]].to_numpy()
+        ends = ends[np.isfinite(ends)]
+        margin = 0.08 * np.ptp(ends) or 1
+        left, right = ends.min() - margin, ends.max() + margin
+        ranges = parts.drop_duplicates("comparison")[["claimed_above", "claimed_below"]]
+        start, stop = ranges.clip(left, right).to_numpy().T
+        shade = {"color": "#E3F1E6", "zorder": 0, "label": "claimed range"}
+        ax.barh(np.arange(len(names)), stop - start, height=1, left=start, **shade)
+        ax.set(title=statement, xlabel=", ".join(parts["unit"].unique()), xlim=(left, right))
+    _legend(figure)
+    return figure
+
+
+def _intervals(
+    ax: Axes,
+    bars: pd.DataFrame,
+    names: pd.Index,
+    slot: int,
+    n_slots: int,
+    label: str,
+    color: str,
+    marker: int | None = None,
+) -> None:
+    """One series of horizontal intervals, in its slot of each named row."""
+    y = names.get_indexer(bars.index) + 0.75 * (slot - (n_slots - 1) / 2) / n_slots
+    shape = MARKERS[(slot if marker is None else marker) % len(MARKERS)]
+    ax.hlines(y, bars["low"], bars["high"], color=color, linewidth=1.2)
+    ax.plot(bars["estimate"], y, shape, color=color, label=label)
+    ax.set_yticks(range(len(names)), names, parse_math=False)  # a "$" in a name stays text
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.grid(True, axis="x")
+
+
+def _legend(figure: Figure) -> None:
+    entries: dict[str, Any] = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    figure.legend(
+        list(entries.values()), list(entries), loc="outside upper center", ncols=len(entries)
+    )

@@ -1,0 +1,161 @@
+"""Tables, as Markdown and LaTeX for reading and as CSV for computing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from replication.study.datasets import load_dataset
+from replication.study.runner import by_split
+
+_LATEX_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+)
+
+
+class Bold(str):
+    """A cell to be set in bold."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cells` are shown without their index, and their floats to `decimals` places.
+
+    The CSV holds `numbers` if given, or else the cells, unrounded.
+    """
+
+    caption: str
+    cells: pd.DataFrame
+    numbers: pd.DataFrame | None = None
+    decimals: int = 1
+
+    def save(self, stem: Path) -> None:
+        write_csv(self.cells if self.numbers is None else self.numbers, Path(f"{stem}.csv"))
+        Path(f"{stem}.md").write_text(self.markdown(), encoding="utf-8")
+        Path(f"{stem}.tex").write_text(self.latex(), encoding="utf-8")
+
+    def markdown(self) -> str:
+        header, *rows = (f"| {' | '.join(map(_markdown, row))} |" for row in self._rows())
+        rule = "|" + "|".join({"l": ":--", "r": "--:"}[side] for side in self._alignment()) + "|"
+        return "\n".join([_markdown(self.caption), "", header, rule, *rows, ""])
+
+    def latex(self) -> str:
+        """A `table` environment for the booktabs package."""
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in self._rows())
+        caption = re.sub(r"^Table \w+\. ", "", self.caption)  # LaTeX numbers tables itself
+        lines = [
+            r"\begin{table}\centering\small",
+            rf"\caption{{{_latex(caption)}}}",
+            rf"\begin{{tabular}}{{{self._alignment()}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def _rows(self) -> list[Sequence[object]]:
+        def rounded(cell: object) -> object:
+            return (
+                f"{cell:.{self.decimals}f}" if isinstance(cell, float) and pd.notna(cell) else cell
+            )
+
+        rows = self.cells.itertuples(index=False)
+        return [list(self.cells.columns), *([*map(rounded, row)] for row in rows)]
+
+    def _alignment(self) -> str:
+        numeric = self.cells.map(
+            lambda cell: bool(re.match(r"[-+]?\d\S*($| [±o(])|$", _text(cell)))
+        )
+        return "".join("r" if column else "l" for column in numeric.all())
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Write a frame without its index; a spreadsheet will not run its text as formulas."""
+
+    def inert(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[-=+@]", cell) else cell
+
+    text = frame.select_dtypes(exclude="number").columns
+    safe = frame.astype(dict.fromkeys(text, object))
+    safe[text] = safe[text].map(inert)
+    safe.rename(columns=inert).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+
+
+def dataset_table(caption: str, datasets: Sequence[str]) -> Table:
+    """Size and imbalance of each set, counted from its rows."""
+    rows = []
+    for name in datasets:
+        X, y = load_dataset(name)
+        sizes = y.value_counts()
+        rows.append(
+            {
+                "data set": name,
+                "rows": len(X),
+                "features": X.shape[1],
+                "smallest class": sizes.min(),
+                "largest class": sizes.max(),
+                "imbalance ratio": sizes.max() / sizes.min(),
+            }
+        )
+    return Table(caption, pd.DataFrame(rows))
+
+
+def mean_table(
+    caption: str,
+    results: pd.DataFrame,
+    metric: str,
+    *,
+    by: str | None = None,
+    scale: float = 100,
+    best: str = "max",
+) -> Table:
+    """Mean ± standard deviation over the splits, a column a method, each row's best in bold.
+
+    A set has one row, or one for each value of the column `by`. "folds" counts the splits that
+    define the metric. The last rows hold the mean over the sets, and the mean rank.
+    """
+    parts = results.groupby(by, sort=False) if by else [("", results)]
+    rows, footers, numbers = [], [], []
+    for part, frame in parts:
+        label = {by: part} if by else {}
+        sets = (scale * by_split(frame, metric)).groupby("dataset", sort=False)
+        means, spreads, counts = sets.mean(), sets.std(), sets.count()
+        for position, name in enumerate(means.index):
+            cells = _mark_best(means.loc[name], best, spreads.loc[name])
+            row = {"data set": name, **label, **cells, "folds": counts.loc[name].min()}
+            rows.append((position, row))
+        ranks = means.round(9).rank(axis=1, ascending=best == "min").mean()
+        footers.append((0, {"data set": "mean", **label, **_mark_best(means.mean(), best)}))
+        footers.append((1, {"data set": "mean rank", **label, **_mark_best(ranks, "min")}))
+        summary = {"mean": means.stack(), "sd": spreads.stack(), "folds": counts.stack()}
+        numbers.append(pd.DataFrame(summary).assign(**label).reset_index())
+    ordered = [row for block in (rows, footers) for _, row in sorted(block, key=lambda r: r[0])]
+    return Table(caption, pd.DataFrame(ordered, dtype=object), pd.concat(numbers))
+
+
+def _mark_best(means: pd.Series, best: str, spreads: pd.Series | None = None) -> dict[str, str]:
+    shown = means.round(1)  # cells that look equal are marked alike
+    cells = {}
+    for method, mean in shown.items():
+        text = f"{mean:.1f}" if spreads is None else f"{mean:.1f} ± {spreads[method]:.1f}"
+        cells[method] = "" if np.isnan(mean) else Bold(text) if mean == shown.agg(best) else text
+    return cells
+
+
+def _text(cell: object) -> str:
+    return "" if pd.isna(cell) else " ".join(str(cell).split())
+
+
+def _markdown(cell: object) -> str:
+    text = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", _text(cell))
+    return f"**{text}**" if isinstance(cell, Bold) else text
+
+
+def _latex(cell: object) -> str:
+    text = _text(cell).translate(_LATEX_ESCAPES)
+    return rf"\textbf{{{text}}}" if isinstance(cell, Bold) else text

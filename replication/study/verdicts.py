@@ -1,0 +1,100 @@
+"""From paired differences to 95% intervals, and from intervals to verdicts."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from scipy.stats import t as student
+
+HOLDS, FAILS, UNCLEAR, NOT_RUN = "holds", "does not hold", "unclear", "not run"
+ENOUGH_SETS = 5  # with fewer, an interval over sets says too little
+
+
+def verdict(low: float, high: float, above: float = -np.inf, below: float = np.inf) -> str:
+    """Judge the interval [low, high] against the claim that a number lies in (above, below)."""
+    if above < low and high < below:
+        return HOLDS
+    if high <= above or below <= low:
+        return FAILS
+    return UNCLEAR
+
+
+def compare(
+    comparison: str,
+    differences: pd.Series | None,
+    *,
+    above: float = -np.inf,
+    below: float = np.inf,
+    unit: str = "points",
+    families: pd.Series | None = None,
+) -> pd.DataFrame:
+    """Estimate, interval and verdict for differences indexed as `by_split` gives them.
+
+    Five or more sets give one row, with the t interval of the per-set means; `families` maps
+    sets to sources, which are then averaged first. Fewer sets give a row each. None, or no
+    defined difference, gives "not run".
+    """
+
+    def row(name: str, interval: tuple[float, float, float], sets: str = "") -> dict[str, object]:
+        estimate, low, high = interval
+        return {
+            "comparison": name,
+            "estimate": estimate,
+            "low": low,
+            "high": high,
+            "verdict": NOT_RUN if np.isnan(estimate) else verdict(low, high, above, below),
+            "unit": unit,
+            "claimed_above": above,
+            "claimed_below": below,
+            "sets_in_range": sets,
+        }
+
+    if differences is None or differences.isna().all():
+        return pd.DataFrame([row(comparison, (np.nan, np.nan, np.nan))])
+    sets = differences.dropna().groupby("dataset", sort=False)
+    means = sets.mean()
+    if len(means) < ENOUGH_SETS:
+        return pd.DataFrame(
+            [row(f"{comparison} ({name})", _resampled_interval(folds)) for name, folds in sets]
+        )
+    inside = means.round(9).between(above, below, inclusive="neither")
+    sources = means if families is None else means.groupby(families).mean()
+    return pd.DataFrame([row(comparison, t_interval(sources), f"{inside.sum()} of {len(means)}")])
+
+
+def claim(statement: str, comparisons: Iterable[pd.DataFrame], reading: str = "") -> pd.DataFrame:
+    """A claim's comparisons, each with the verdict on the whole claim as `claim_verdict`.
+
+    `reading` tells apart several tests of one claim, such as two tuning protocols.
+    """
+    parts = pd.concat(comparisons, ignore_index=True)
+    found = set(parts["verdict"])
+    whole = next(outcome for outcome in (FAILS, NOT_RUN, UNCLEAR, HOLDS) if outcome in found)
+    parts.insert(0, "claim", statement)
+    parts.insert(1, "reading", reading)
+    return parts.assign(claim_verdict=whole)
+
+
+def t_interval(values: pd.Series, overlap: float = 0) -> tuple[float, float, float]:
+    """The mean and its 95% t interval. `overlap` is added to the variance's factor 1/n."""
+    n, mean = values.count(), values.mean()
+    margin = student.ppf(0.975, n - 1) * np.sqrt((1 / n + overlap) * values.var())
+    return mean, mean - margin, mean + margin
+
+
+def log_spread(scores: pd.Series) -> pd.Series:
+    """Per-split values whose mean over a set is the log of the scores' standard deviation there.
+
+    Their scatter is the delta method's error of that log, so `compare` takes them like any other
+    score. A set whose scores do not vary has no log, and is missing.
+    """
+    sets = scores.groupby("dataset")
+    deviation = sets.transform("std", ddof=0).where(lambda spread: spread > 1e-12)
+    z = (scores - sets.transform("mean")) / deviation
+    return np.log(deviation) + (z**2 - 1) / 2
+
+
+def _resampled_interval(differences: pd.Series) -> tuple[float, float, float]:
+    """Nadeau and Bengio's (2003) corrected t interval: splits share training rows."""
+    sizes = differences.index.to_frame()
+    return t_interval(differences, overlap=sizes["n_test"].sum() / sizes["n_train"].sum())
