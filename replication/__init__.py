@@ -7,7 +7,13 @@ from replication.methods.csd_elm import CSDELMClassifier
 from replication.study import parameters
 from replication.study.datasets import catalog, load_dataset
 from replication.study.encoding import make_encoder
-from replication.study.plots import method_color, plot_claims, plot_differences, plot_scores
+from replication.study.plots import (
+    log_axes,
+    method_color,
+    plot_claims,
+    plot_differences,
+    plot_scores,
+)
 from replication.study.report import Findings, Report, show
 from replication.study.runner import Split, TrialError, by_split, run, scores
 from replication.study.tables import Table, dataset_table, mean_table
@@ -28,6 +34,7 @@ __all__ = [
     "compare",
     "dataset_table",
     "load_dataset",
+    "log_axes",
     "log_spread",
     "make_encoder",
     "mean_table",

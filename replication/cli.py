@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import papermill
 import yaml
+from traitlets.config import Config
 
 from replication.locations import NOTEBOOKS, full_parameters
 from replication.study.report import interval_text, range_text
@@ -72,11 +73,12 @@ def _execute(name: str, folder: Path, full: bool) -> None:
         folder / f"{name}.ipynb",
         parameters | {"output_dir": str(folder)},
         progress_bar={"desc": name, "unit": "cell"},
+        config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns
     )
 
 
 def _print_verdicts(name: str, folder: Path) -> None:
-    claims = pd.read_csv(folder / "claims.csv").fillna({"reading": ""})
+    claims = pd.read_csv(folder / "claims.csv", dtype={"reading": object}).fillna({"reading": ""})
     status = "provisional, from a thinned run" if claims["provisional"].any() else "full protocol"
     print(f"\n{name}: verdicts ({status}), with 95% intervals")
     for reading, frame in claims.groupby("reading", sort=False):

@@ -61,19 +61,18 @@ def ridge_path(
     residual is its residual over 1 - leverage_i. Every C must be finite.
     """
     A, B = _weighted(H, T, weights, slice(None))
-    n_rows, n_hidden = A.shape
-    wide = n_rows <= n_hidden
-    squares, vectors = _spectrum(A.T if wide else A, Cs.max())  # s², and U if wide or else V
+    wide = len(A) <= A.shape[1]
+    squares, vectors, images = _spectrum(A.T if wide else A, Cs.max())
     factors = 1 / (squares[:, None] + 1 / Cs)
-    if wide:
-        dual = np.tensordot(vectors, factors[:, :, None] * (vectors.T @ B)[:, None], axes=1)
-        coefs = np.tensordot(A.T, dual, axes=1)
+    if wide:  # the vectors are U, and their images V diag(s)
+        shrunk = factors[:, :, None] * (vectors.T @ B)[:, None]
         # Residual and 1 - leverage share a factor 1/C, which cancels: nothing is subtracted.
         diagonal = np.sqrt(weights)[:, None] * (vectors**2 @ factors)
-        return coefs, T[:, None] - dual / diagonal[:, :, None]
-    rotated = A @ vectors
-    coefs = np.tensordot(vectors, factors[:, :, None] * (rotated.T @ B)[:, None], axes=1)
-    leverage = np.square(rotated, out=rotated) @ factors
+        errors = np.tensordot(vectors, shrunk, axes=1) / diagonal[:, :, None]
+        return np.tensordot(images, shrunk, axes=1), T[:, None] - errors
+    # Here the vectors are V, and their images U diag(s).
+    coefs = np.tensordot(vectors, factors[:, :, None] * (images.T @ B)[:, None], axes=1)
+    leverage = np.square(images, out=images) @ factors
     residuals = T[:, None] - np.tensordot(H, coefs, axes=1)
     return coefs, T[:, None] - residuals / (1 - leverage)[:, :, None]
 
@@ -119,18 +118,19 @@ def _solve_by_svd(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
     return Vt[kept].T @ (factors[:, None] * (U[:, kept].T @ B))
 
 
-def _spectrum(A: np.ndarray, largest_C: float) -> tuple[np.ndarray, np.ndarray]:
-    """Eigenvalues and eigenvectors of AᵀA, for an A with at least as many rows as columns."""
-    gram = A.T @ A
-    if not _penalty_is_lost(largest_C, np.trace(gram)):
-        return np.linalg.eigh(gram)
-    _, s, Vt = np.linalg.svd(np.linalg.qr(A, mode="r"))
-    return s**2, Vt.T
+def _spectrum(M: np.ndarray, largest_C: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The eigenvalues of MᵀM, its eigenvectors, and their images under M, for a tall M."""
+    # A path only ranks the values of C, so it makes do with fewer digits at its far end.
+    if _penalty_is_lost(largest_C, np.einsum("ij,ij", M, M), margin=100):
+        U, s, Vt = np.linalg.svd(M, full_matrices=False)
+        return s**2, Vt.T, U * s
+    squares, vectors = np.linalg.eigh(M.T @ M)
+    return squares, vectors, M @ vectors
 
 
-def _penalty_is_lost(C: float, trace: float) -> bool:
-    """Whether 1/C is within a factor of 100 of the rounding error in a Gram matrix."""
-    return bool(100 * EPSILON * trace >= 1 / C)
+def _penalty_is_lost(C: float, trace: float, margin: float = 1e4) -> bool:
+    """Whether 1/C is within a factor `margin` of the rounding error in a Gram matrix."""
+    return bool(margin * EPSILON * trace >= 1 / C)
 
 
 def _weighted(

@@ -43,7 +43,8 @@ def _robust_range(column: np.ndarray, weights: np.ndarray) -> tuple[float, float
     reach = high - low
     if reach == 0 and (rare := column != low).any():
         # Mostly one value, as in counts and flags: the few other values set the scale.
-        reach = 3 * _quantiles(np.abs(column[rare] - low), weights[rare], [0.5])[0]
+        offsets = np.abs(column[rare] - low)
+        reach = offsets[offsets <= 3 * _quantiles(offsets, weights[rare], [0.5])].max()
     return max(low - reach, column.min()), min(high + reach, column.max())
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from replication.study.runner import by_split
 from replication.study.verdicts import NOT_RUN, t_interval
@@ -47,8 +48,20 @@ def method_color(method: str) -> str:
     return METHOD_COLORS.get(method, spare[zlib.crc32(method.encode()) % len(spare)])
 
 
+def log_axes(ax: Axes) -> None:
+    """Make both axes logarithmic, with ticks written as plain numbers."""
+    ax.set(xscale="log", yscale="log")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(NullFormatter())
+
+
 def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figure:
-    """Each method's mean ± standard deviation on each set, in a panel for each value of `by`."""
+    """Each method's mean ± standard deviation on each set, in a panel for each value of `by`.
+
+    Scores are in percent, and the bars stop at 0 and 100.
+    """
     panels = results.groupby(by, sort=False)
     size = (9, 1.2 + 0.55 * results["dataset"].nunique())
     figure, axes = plt.subplots(
@@ -59,7 +72,7 @@ def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figu
         means, spreads = sets.mean(), sets.std()
         for i, method in enumerate(means):
             low, high = means[method] - spreads[method], means[method] + spreads[method]
-            bars = pd.DataFrame({"estimate": means[method], "low": low, "high": high})
+            bars = pd.DataFrame({"estimate": means[method], "low": low, "high": high}).clip(0, 100)
             _intervals(ax, bars, means.index, i, means.shape[1], method, method_color(method))
         ax.set(title=title, xlabel=label)
     _legend(figure)
@@ -75,7 +88,7 @@ def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Fig
         bars = pd.DataFrame([t_interval(means[name]) for name in names], index=names)
         bars.columns = ["estimate", "low", "high"]
         _intervals(ax, bars, names, i, len(differences), series, f"C{i}")
-    ax.axvline(0, color="#999999", linewidth=1, zorder=0)
+    ax.axvline(0, color="#666666", linewidth=1, zorder=1)
     ax.set_xlabel(label)
     _legend(figure)
     return figure

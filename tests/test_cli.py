@@ -1,0 +1,55 @@
+"""`replicate`, on a small notebook of its own."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from replication import cli, locations
+
+BODY = """
+import pandas as pd
+import replication as rp
+
+gains = pd.Series(gain, pd.Index(list("abcde"), name="dataset"))
+claims = rp.claim("1. It helps", [rp.compare("new - old", gains, above=0)])
+rp.Report(output_dir, ["thinned"] * (gain < 0)).claims(claims)
+"""
+
+
+@pytest.fixture(autouse=True)
+def notebooks(tmp_path, monkeypatch):
+    folder = tmp_path / "notebooks"
+    (folder / "full").mkdir(parents=True)
+    (folder / "full" / "01_fine.yaml").write_text("gain: 2.0\noutput_dir: unused")
+    for name, body in {"01_fine": BODY, "02_broken": "raise ValueError('no luck')"}.items():
+        first = new_code_cell("gain = -1.0\noutput_dir = ''", metadata={"tags": ["parameters"]})
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = new_notebook(cells=[first, new_code_cell(body)], metadata={"kernelspec": kernel})
+        nbformat.write(notebook, folder / f"{name}.ipynb")
+    for module in (cli, locations):
+        monkeypatch.setattr(module, "NOTEBOOKS", folder)
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_full_run_prints_verdicts_and_the_folder(tmp_path, capsys):
+    cli.main(["1", "--full", "--out", "my runs"])
+    printed = capsys.readouterr().out
+    assert "(full protocol)" in printed
+    assert "1. It helps: HOLDS" in printed
+    assert "+2.00 (+2.00, +2.00)" in printed
+    assert str(tmp_path / "my runs" / "01_fine") in printed
+
+
+def test_a_failure_names_the_notebook_and_keeps_earlier_verdicts(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="02_broken failed: no luck"):
+        cli.main([])
+    printed = capsys.readouterr().out
+    assert "provisional" in printed
+    assert "1. It helps: DOES NOT HOLD" in printed
+    assert (tmp_path / "figures" / "quick" / "01_fine" / "01_fine.ipynb").is_file()
+
+
+def test_an_unknown_notebook_lists_the_known(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["09"])
+    assert "01_fine, 02_broken" in capsys.readouterr().err

@@ -1,0 +1,177 @@
+"""The contract of every exported estimator. A new one is covered by being exported."""
+
+import pickle
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.datasets import make_classification
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import replication
+from replication import ELMClassifier, load_dataset, make_encoder
+
+EXPORTED = [getattr(replication, name) for name in replication.__all__]
+ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseEstimator)]
+
+
+@pytest.fixture(params=ESTIMATORS)
+def model(request):
+    return request.param(random_state=0)
+
+
+@parametrize_with_checks([estimator() for estimator in ESTIMATORS])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+def test_pipeline_grid_search_and_pickle_on_a_table_with_text_and_gaps(model):
+    X, y = load_dataset("credit-a")
+    pipeline = make_pipeline(make_encoder(), model)
+    grid = {f"{pipeline.steps[-1][0]}__n_hidden": [1, 100]}
+    search = GridSearchCV(pipeline, grid, cv=3, error_score="raise").fit(X, y)
+    one_node, many_nodes = search.cv_results_["mean_test_score"]
+    assert is_classifier(search)
+    assert many_nodes > 0.75 > one_node
+    assert_array_equal(pickle.loads(pickle.dumps(search)).predict(X), search.predict(X))
+
+
+@pytest.mark.parametrize("names", [["c", "a", "b"], [7, -3, 100], ["1", "2", "10"]])
+def test_three_classes_with_any_labels(model, names):
+    X, y = load_dataset("iris")
+    labels = np.array(names)[pd.factorize(y)[0]]
+    assert cross_val_score(model, X, labels, cv=3, error_score="raise").mean() > 0.9
+
+
+@pytest.mark.parametrize("dtype", [bool, "category", "string", "Int64"])
+def test_label_types(model, data, dtype):
+    X, y = data
+    expected = clone(model).fit(X, y).decision_function(X)
+    assert_allclose(model.fit(X, pd.Series(y).astype(dtype)).decision_function(X), expected)
+
+
+def test_one_seed_gives_one_hidden_layer(model, data):
+    X, y = data
+    expected = ELMClassifier(random_state=0).fit(X, y).hidden_activations(X)
+    assert_array_equal(model.fit(X, y).hidden_activations(X), expected)
+
+
+def test_units_do_not_matter(model, data):
+    X, y = data
+    millions = X * [1e6, 1, 1, 1e-9, 1, 1] + [0, 1e6, 0, 0, 0, 0]
+    expected = clone(model).fit(X, y).predict(X)
+    assert_array_equal(model.fit(millions, y).predict(millions), expected)
+
+
+def test_a_constant_column_is_ignored(model, data):
+    X, y = data
+    plain = clone(model).fit(X, y).score(X, y)
+    model.fit(np.c_[X, np.full(200, 2024)], y)
+    assert model.score(np.c_[X, np.full(200, 2025)], y) == pytest.approx(plain, abs=0.02)
+
+
+@pytest.mark.parametrize(("name", "column"), [("yeast3", 2), ("yeast-2_vs_8", 5)])
+def test_one_wild_cell_does_not_spoil_the_fit(model, name, column):
+    """The second column is mostly zeros, and it alone tells its set's classes apart."""
+    X, y = load_dataset(name)
+    train, test, y_train, y_test = train_test_split(X.to_numpy(), y, stratify=y, random_state=0)
+    wild = train.copy()
+    wild[0, column] = 99999
+
+    def score(rows, scaling):
+        model.set_params(scaling=scaling).fit(rows, y_train)
+        return balanced_accuracy_score(y_test, model.predict(test))
+
+    default = model.scaling
+    assert score(wild, default) > score(train, default) - 0.02
+    assert score(wild, "minmax") < score(train, default) - 0.1
+
+
+def test_float32_with_a_weak_penalty(model, data):
+    X, y = data
+    model.set_params(n_hidden=500, C=1e7)
+    new = X + np.random.default_rng(0).normal(0, 0.1, X.shape)
+    expected = clone(model).fit(X, y).predict(new)
+    assert np.mean(model.fit(X.astype("f4"), y).predict(new.astype("f4")) == expected) >= 0.99
+
+
+def test_fit_and_predict_never_hold_all_of_h(model):
+    X, y = make_classification(50_000, 5, random_state=0)
+    tracemalloc.start()
+    model.set_params(n_hidden=200).fit(X, y).predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50_000 * 200 * 8 / 4
+
+
+def test_reordered_columns_are_refused(model, data):
+    X = pd.DataFrame(data[0]).add_prefix("x")
+    with pytest.raises(ValueError, match="same order"):
+        model.fit(X, data[1]).predict(X[X.columns[::-1]])
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ("north", "text.*'site'.*make_encoder"),
+        (pd.Categorical([1, 2] * 100), "categories.*'site'"),
+        (pd.Timestamp("2020-01-01"), "dates.*'site'"),
+        ([1.0] * 199 + ["n/a"], "text.*'site'"),
+        ([1.0] * 199 + [np.nan], "NaN.*'site'.*make_encoder"),
+        (pd.array([1] * 199 + [None]), "NaN.*'site'"),
+        ([1.0] * 199 + [-np.inf], "infinite.*'site'"),
+    ],
+)
+def test_a_bad_column_is_named(model, data, cells, message):
+    X, y = pd.DataFrame(data[0]).add_prefix("x"), data[1]
+    with pytest.raises(ValueError, match=message):
+        model.fit(X.assign(site=cells), y)
+    with pytest.raises(ValueError, match=message):
+        model.fit(X.assign(site=1.0), y).predict(X.assign(site=cells))
+
+
+def test_text_in_a_list_is_located(model):
+    with pytest.raises(ValueError, match=r"text.* column 1\."):
+        model.fit([[1, "a"], [2, "b"]], [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [(["ok"] * 200, "only one class, 'ok'"), (["a", "b"] * 99 + ["a", None], "missing labels")],
+)
+def test_bad_labels(model, data, y, message):
+    with pytest.raises(ValueError, match=message):
+        model.fit(data[0], y)
+
+
+SENSELESS = {
+    "n_hidden": [0, 2.5, "10", True],
+    "C": [0, -1, np.nan, "1e-3", None],
+    "scaling": ["standard"],
+    "class_weight": ["even", {0: -1}, {1: np.nan}, {"1": 2}],
+    "n_clusters": [0, 1.5],
+    "rescale": ["false"],
+}
+
+
+@pytest.mark.parametrize(
+    ("estimator", "name", "value"),
+    [(e, n, value) for e in ESTIMATORS for n in e().get_params() for value in SENSELESS.get(n, [])],
+)
+def test_a_senseless_parameter_is_named(data, estimator, name, value):
+    with pytest.raises(ValueError, match=f"^{name} "):
+        estimator(**{name: value}).fit(*data)
+
+
+def test_a_refused_fit_keeps_the_fitted_model(model, data):
+    X, y = data
+    expected = model.fit(X, y).predict(X)
+    with pytest.raises(ValueError, match="one class"):
+        model.fit(X[:, :2], ["ok"] * 200)
+    assert_array_equal(model.predict(X), expected)

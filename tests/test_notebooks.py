@@ -1,0 +1,111 @@
+"""Every notebook is run afresh. nbval compares its stable cells, and pytest that run's scores."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+import yaml
+
+from replication.locations import NOTEBOOKS, full_parameters
+
+REFERENCE = Path(__file__).parent / "reference"
+SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc"]
+
+every_notebook = pytest.mark.parametrize(
+    "path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem, scope="module"
+)
+
+
+def python(*arguments, cwd):
+    command = [sys.executable, "-m", *map(str, arguments)]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    return subprocess.run(command, cwd=cwd, **options)
+
+
+def code_cells(path):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
+@pytest.fixture(scope="module")
+def nbval_run(path, tmp_path_factory):
+    """nbval's run of a copy in an empty folder, where no earlier result can be found."""
+    folder = tmp_path_factory.mktemp(path.stem)
+    shutil.copy(path, folder)
+    process = python("pytest", "--nbval", "--nbval-current-env", "-q", path.name, cwd=folder)
+    return process, folder / "figures" / "quick" / path.stem
+
+
+@every_notebook
+def test_nbval(nbval_run):
+    process, _ = nbval_run
+    assert process.returncode == 0, process.stdout
+
+
+@every_notebook
+def test_scores_match_the_reference(path, nbval_run):
+    """Rounding can flip a row or a tuning choice in a rare fold. A bug changes many folds."""
+    found = pd.read_csv(nbval_run[1] / "results.csv")
+    expected = pd.read_csv(REFERENCE / f"{path.stem}.csv.gz")
+    keys = ["split", *expected.select_dtypes(exclude="number")]
+    scores = expected.columns.intersection(SCORES)
+    pd.testing.assert_frame_equal(found[keys], expected[keys])
+    pd.testing.assert_frame_equal(found[scores].isna(), expected[scores].isna())
+    gaps, methods = found[scores] - expected[scores], expected["method"]
+    changed = (gaps.abs() > 1e-6).any(axis=1).groupby(methods).mean()
+    assert changed.max() <= 0.03, f"Share of rows whose scores changed:\n{changed}"
+    drift = gaps.groupby(methods).mean().abs().max(axis=1)
+    assert drift.max() <= 0.005, f"Change in the mean scores:\n{drift}"
+
+
+@every_notebook
+def test_it_is_committed_with_the_outputs_of_one_clean_run(path):
+    cells = code_cells(path)
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    compared = [
+        cell for cell in cells if "nbval-ignore-output" not in cell.metadata.get("tags", [])
+    ]
+    assert any("text/markdown" in out.get("data", {}) for cell in compared for out in cell.outputs)
+    assert not [out for cell in cells for out in cell.outputs if out.get("name") == "stderr"]
+    assert nbformat.read(path, 4).metadata.kernelspec.name == "python3"
+
+
+@every_notebook
+def test_one_parameters_cell_of_literals_that_the_full_run_knows(path):
+    (cell,) = [cell for cell in code_cells(path) if "parameters" in cell.metadata.get("tags", [])]
+    quick = {
+        line.targets[0].id: ast.literal_eval(line.value) for line in ast.parse(cell.source).body
+    }
+    full = yaml.safe_load(full_parameters(path.stem).read_text())
+    assert {"datasets", "output_dir"} <= full.keys()
+    assert quick.keys() == full.keys() | {"seed", "n_jobs"}
+
+
+@every_notebook
+def test_a_misspelt_parameter_stops_the_run(path, tmp_path):
+    process = python("papermill", path, "out.ipynb", "-p", "sead", 7, cwd=tmp_path)
+    assert process.returncode != 0
+    assert "Did you mean seed?" in process.stdout
+
+
+def test_plain_papermill_from_another_folder(tmp_path):
+    given = {"datasets": "glass5,iris0", "seed": 7, "folds": 3, "n_hidden": 20, "log2_C": "0,8"}
+    given |= {"whole_bundle": "false", "output_dir": "out", "n_jobs": 1}
+    flags = [word for item in given.items() for word in ("-p", *item)]
+    notebook = NOTEBOOKS / "01_csd_elm.ipynb"
+    process = python("papermill", notebook, "o.ipynb", *flags, "-y", "single_C: 1e-3", cwd=tmp_path)
+    assert process.returncode == 0, process.stdout
+    results, claims = (pd.read_csv(tmp_path / "out" / f"{n}.csv") for n in ("results", "claims"))
+    assert set(results["dataset"]) == {"glass5", "iris0"}
+    assert set(results["C"].dropna()) == {1, 256}
+    assert {"claim", "estimate", "low", "high", "verdict"} <= set(claims)
+    assert claims["claim"].nunique() == 6
+    assert claims["provisional"].all()
+    shown = str([cell.outputs for cell in code_cells(tmp_path / "o.ipynb")])
+    assert "with seed 7" in shown
+    assert not re.search(r"findings appear here|it/s|Warning", shown)

@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from replication import Report, Table, mean_table, plot_scores
+
+
+@pytest.fixture
+def results():
+    rows = [
+        ("b", 0, "X", 0.5), ("b", 1, "X", 0.7), ("b", 2, "X", np.nan),
+        ("b", 0, "A", 0.9), ("b", 1, "A", 0.9), ("b", 2, "A", np.nan),
+        ("$a^$", 0, "X", 0.4), ("$a^$", 1, "X", 0.4), ("$a^$", 0, "A", 0.1), ("$a^$", 1, "A", 0.3),
+    ]  # fmt: skip
+    frame = pd.DataFrame(rows, columns=["dataset", "split", "method", "f1"])
+    return frame.assign(n_train=9, n_test=1, protocol="p")
+
+
+def test_a_table_of_means_in_three_formats(results, tmp_path):
+    mean_table("Table 1. F1.", results, "f1").save(tmp_path / "t")
+    assert (tmp_path / "t.md").read_text(encoding="utf-8").splitlines()[2:] == [
+        "| data set | X | A | folds |",
+        "|:--|--:|--:|--:|",
+        "| b | 60.0 ± 14.1 | **90.0 ± 0.0** | 2 |",
+        r"| \$a^\$ | **40.0 ± 0.0** | 20.0 ± 14.1 | 2 |",
+        "| mean | 50.0 | **55.0** |  |",
+        "| mean rank | **1.5** | **1.5** |  |",
+    ]
+    latex = (tmp_path / "t.tex").read_text(encoding="utf-8")
+    assert r"b & 60.0 ± 14.1 & \textbf{90.0 ± 0.0} & 2 \\" in latex
+    first = pd.read_csv(tmp_path / "t.csv").iloc[0]
+    assert first.tolist() == ["b", "X", 60, pytest.approx(200**0.5), 2]
+
+
+def test_text_stays_text(tmp_path):
+    cells = pd.DataFrame({"@name": ["=1+1", "<b>a|b</b>", r"50% \x_y"], "gain": [-1.5, 0, 1]})
+    table = Table("t", cells)
+    table.save(tmp_path / "t")
+    assert (tmp_path / "t.csv").read_text().splitlines()[:2] == ["'@name,gain", "'=1+1,-1.5"]
+    assert r"\<b\>a\|b\</b\>" in table.markdown()
+    assert r"50\% \textbackslash{}x\_y" in table.latex()
+
+
+def test_a_figure_in_two_formats(results, tmp_path):
+    Report(tmp_path / "new").figure("f", plot_scores(results, "f1", "protocol", "F1"))
+    assert (tmp_path / "new" / "f.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "new" / "f.pdf").read_bytes().startswith(b"%PDF")

@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from replication import claim, compare, log_spread
+from replication.study.verdicts import verdict
+
+
+def differences(values):
+    """A row of `values` for each set, a column for each fold."""
+    index = [(f"set{i}", j, 90, 10) for i, folds in enumerate(values) for j, _ in enumerate(folds)]
+    names = ["dataset", "split", "n_train", "n_test"]
+    return pd.Series(np.concatenate(values), pd.MultiIndex.from_tuples(index, names=names))
+
+
+@pytest.mark.parametrize(
+    ("interval", "claimed", "expected"),
+    [
+        ((0.1, 2), {"above": 0}, "holds"),
+        ((-0.1, 2), {"above": 0}, "unclear"),
+        ((-2, -0.1), {"above": 0}, "does not hold"),
+        ((0, 0), {"above": 0}, "does not hold"),
+        ((-0.9, 0.9), {"above": -1, "below": 1}, "holds"),
+        ((-2, 2), {"above": -1, "below": 1}, "unclear"),
+        ((1.1, 2), {"above": -1, "below": 1}, "does not hold"),
+        ((np.nan, np.nan), {"above": 0}, "unclear"),
+    ],
+)
+def test_the_rule(interval, claimed, expected):
+    assert verdict(*interval, **claimed) == expected
+
+
+def test_five_sets_give_the_t_interval_of_their_means():
+    values = np.random.default_rng(0).normal(size=(5, 10))
+    values[0, 0] = np.nan
+    means = np.nanmean(values, axis=1)
+    (row,) = compare("a - b", differences(values), above=0).itertuples()
+    assert (row.low, row.high) == pytest.approx(stats.ttest_1samp(means, 0).confidence_interval())
+    assert row.sets_in_range == f"{(means > 0).sum()} of 5"
+
+
+def test_a_family_counts_once():
+    families = pd.Series(list("aaabcde"), [f"set{i}" for i in range(7)])
+    values = differences([[10], [20], [30], [1], [2], [3], [4]])
+    (row,) = compare("a - b", values, families=families).itertuples()
+    expected = stats.ttest_1samp([20, 1, 2, 3, 4], 0).confidence_interval()
+    assert (row.low, row.high) == pytest.approx(expected)
+
+
+def test_fewer_sets_get_a_corrected_interval_each():
+    rows = compare("a - b", differences([[1, 3] * 5] * 4), above=0)
+    margin = 2.2622 * np.sqrt((1 / 10 + 1 / 9) * 10 / 9)  # t with 9 degrees of freedom
+    assert rows["comparison"].tolist() == [f"a - b (set{i})" for i in range(4)]
+    assert rows.loc[0, ["low", "high"]].tolist() == pytest.approx([2 - margin, 2 + margin], 1e-4)
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ([[5, 5.1], [5, 5.1]], "holds"),
+        ([[5, 5.1], [-1, 1]], "unclear"),
+        ([[5, 5.1], [-1, 1], [-5, -5.1], None], "does not hold"),
+        ([[5, 5.1], None], "not run"),
+        ([[np.nan, np.nan]], "not run"),
+    ],
+)
+def test_a_claim_of_several_parts(parts, expected):
+    comparisons = [compare("x", part and differences([part]), above=0) for part in parts]
+    assert set(claim("c", comparisons)["claim_verdict"]) == {expected}
+
+
+def test_log_spread_averages_to_the_log_ratio_and_has_its_error():
+    a, b = np.random.default_rng(0).normal(size=(2, 1, 4000)) * [[[3]], [[1]]]
+    ratio = log_spread(differences(a)) - log_spread(differences(b))
+    assert ratio.mean() == pytest.approx(np.log(a.std() / b.std()))
+    assert ratio.sem() == pytest.approx(np.sqrt(1 / 4000), rel=0.1)  # normal theory
+    assert log_spread(differences([[0.1] * 10])).isna().all()
