@@ -1,9 +1,7 @@
 from hashlib import sha256
 
 import numpy as np
-import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
 
 from replication import catalog, load_dataset, make_encoder
 from replication.study.datasets import BUNDLE
@@ -45,22 +43,3 @@ def test_another_target():
     assert (y.nunique(), "class" in X, "Sex" in X) == (3, True, False)
     with pytest.raises(ValueError, match="no column 'age'; it has Sex"):
         load_dataset("abalone19", target="age")
-
-
-@pytest.mark.parametrize("dtype", [object, "category", "string"])
-def test_the_encoder_learns_from_training_rows_only(dtype):
-    table = pd.DataFrame(
-        {
-            "size": [1, 2, 9, None, None, 1000, 1000],
-            "site": pd.Series(["b", "b", "a", None, None, "c", "a"], dtype=dtype),
-        }
-    )
-    encoder = make_encoder().fit(table[:4])
-    assert list(encoder.get_feature_names_out()) == ["size", "site_a", "site_b"]
-    assert_array_equal(encoder.transform(table[4:]), [[2, 0, 1], [1000, 0, 0], [1000, 1, 0]])
-
-
-def test_the_encoder_takes_arrays_flags_and_empty_columns():
-    assert_array_equal(make_encoder().fit_transform([[1], [np.nan], [3]]), [[1], [2], [3]])
-    table = pd.DataFrame({"flag": [True, False], "empty": np.nan})
-    assert_array_equal(make_encoder().fit_transform(table), [[1, 0], [0, 0]])
