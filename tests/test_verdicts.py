@@ -75,4 +75,4 @@ def test_log_spread_averages_to_the_log_ratio_and_has_its_error():
     ratio = log_spread(differences(a)) - log_spread(differences(b))
     assert ratio.mean() == pytest.approx(np.log(a.std() / b.std()))
     assert ratio.sem() == pytest.approx(np.sqrt(1 / 4000), rel=0.1)  # normal theory
-    assert log_spread(differences([[0.1] * 10])).isna().all()
+    assert log_spread(differences([[0.1] * 10, [1, 2, 3, 4]])).isna().all()

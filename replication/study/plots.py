@@ -80,14 +80,15 @@ def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figu
 
 
 def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Figure:
-    """Each column's mean over the sets with its 95% interval, for each of several frames."""
+    """Each column's mean over the sets with its 95% interval, and a tick for each set."""
     names = next(iter(differences.values())).columns
-    figure, ax = plt.subplots(figsize=(8, 1.2 + 0.33 * len(names)))
+    figure, ax = plt.subplots(figsize=(8, 1.2 + 0.2 * len(names) * len(differences)))
     for i, (series, frame) in enumerate(differences.items()):
         means = frame.groupby("dataset").mean()
         bars = pd.DataFrame([t_interval(means[name]) for name in names], index=names)
         bars.columns = ["estimate", "low", "high"]
-        _intervals(ax, bars, names, i, len(differences), series, f"C{i}")
+        y = _intervals(ax, bars, names, i, len(differences), series, f"C{i}")
+        ax.scatter(means, np.tile(y, (len(means), 1)), 40, f"C{i}", marker="|", linewidths=0.8)
     ax.axvline(0, color="#666666", linewidth=1, zorder=1)
     ax.set_xlabel(label)
     _legend(figure)
@@ -135,8 +136,8 @@ def _intervals(
     label: str,
     color: str,
     marker: int | None = None,
-) -> None:
-    """One series of horizontal intervals, in its slot of each named row."""
+) -> np.ndarray:
+    """Draw one series of horizontal intervals, in its slot of each named row; return their y."""
     y = names.get_indexer(bars.index) + 0.75 * (slot - (n_slots - 1) / 2) / n_slots
     shape = MARKERS[(slot if marker is None else marker) % len(MARKERS)]
     ax.hlines(y, bars["low"], bars["high"], color=color, linewidth=1.2)
@@ -144,6 +145,7 @@ def _intervals(
     ax.set_yticks(range(len(names)), names, parse_math=False)  # a "$" in a name stays text
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.grid(True, axis="x")
+    return y
 
 
 def _legend(figure: Figure) -> None:

@@ -8,6 +8,7 @@ from scipy.stats import t as student
 
 HOLDS, FAILS, UNCLEAR, NOT_RUN = "holds", "does not hold", "unclear", "not run"
 ENOUGH_SETS = 5  # with fewer, an interval over sets says too little
+ENOUGH_FOLDS = 5  # with fewer, the error of a standard deviation cannot be estimated
 
 
 def verdict(low: float, high: float, above: float = -np.inf, below: float = np.inf) -> str:
@@ -86,10 +87,11 @@ def log_spread(scores: pd.Series) -> pd.Series:
     """Per-split values whose mean over a set is the log of the scores' standard deviation there.
 
     Their scatter is the delta method's error of that log, so `compare` takes them like any other
-    score. A set whose scores do not vary has no log, and is missing.
+    score. A set is missing if its scores do not vary, or are too few for that error to hold.
     """
     sets = scores.groupby("dataset")
-    deviation = sets.transform("std", ddof=0).where(lambda spread: spread > 1e-12)
+    deviation = sets.transform("std", ddof=0)
+    deviation = deviation.where((deviation > 1e-12) & (sets.transform("count") >= ENOUGH_FOLDS))
     z = (scores - sets.transform("mean")) / deviation
     return np.log(deviation) + (z**2 - 1) / 2
 
