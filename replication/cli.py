@@ -1,6 +1,7 @@
 """`replicate`: run the notebooks through papermill, and print their verdicts."""
 
 import argparse
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -68,9 +69,11 @@ def _find(wanted: str, known: list[str]) -> str:
 def _execute(name: str, folder: Path, full: bool) -> None:
     parameters = yaml.safe_load(full_parameters(name).read_text(encoding="utf-8")) if full else {}
     folder.mkdir(parents=True, exist_ok=True)
+    # papermill records its input's path; a copy keeps the install's location out of the result.
+    notebook = shutil.copyfile(NOTEBOOKS / f"{name}.ipynb", folder / f"{name}.ipynb")
     papermill.execute_notebook(
-        NOTEBOOKS / f"{name}.ipynb",
-        folder / f"{name}.ipynb",
+        notebook,
+        notebook,
         parameters | {"output_dir": str(folder)},
         progress_bar={"desc": name, "unit": "cell"},
         config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns

@@ -46,7 +46,7 @@ def test_a_failure_names_the_notebook_and_keeps_earlier_verdicts(tmp_path, capsy
     printed = capsys.readouterr().out
     assert "provisional" in printed
     assert "1. It helps: DOES NOT HOLD" in printed
-    assert (tmp_path / "figures" / "quick" / "01_fine" / "01_fine.ipynb").is_file()
+    assert str(tmp_path) not in (tmp_path / "figures/quick/01_fine/01_fine.ipynb").read_text()
 
 
 def test_an_unknown_notebook_lists_the_known(capsys):

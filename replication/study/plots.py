@@ -100,7 +100,7 @@ def plot_claims(claims: pd.DataFrame) -> Figure:
     claims = claims[claims["verdict"] != NOT_RUN]
     readings = list(claims["reading"].unique())
     panels = claims.groupby("claim", sort=False)
-    heights = 0.34 * panels["comparison"].nunique() + 0.1
+    heights = (0.18 + 0.08 * len(readings)) * panels["comparison"].nunique() + 0.1
     figure, axes = plt.subplots(
         len(panels),
         figsize=(8.5, heights.sum() + 0.75 * len(panels)),
@@ -153,6 +153,5 @@ def _legend(figure: Figure) -> None:
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    figure.legend(
-        list(entries.values()), list(entries), loc="outside upper center", ncols=len(entries)
-    )
+    columns = len(entries) if len(entries) <= 4 else 3
+    figure.legend(list(entries.values()), list(entries), loc="outside upper center", ncols=columns)

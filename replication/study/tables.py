@@ -45,16 +45,17 @@ class Table:
         return "\n".join([_markdown(self.caption), "", header, rule, *rows, ""])
 
     def latex(self) -> str:
-        """A `table` environment for the booktabs package."""
+        """A table for the booktabs and longtable packages, so that it can run over a page."""
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in self._rows())
         caption = re.sub(r"^Table \w+\. ", "", self.caption)  # LaTeX numbers tables itself
         lines = [
-            r"\begin{table}\centering\small",
-            rf"\caption{{{_latex(caption)}}}",
-            rf"\begin{{tabular}}{{{self._alignment()}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}",
-            r"\end{table}",
+            rf"{{\footnotesize\begin{{longtable}}{{{self._alignment()}}}",
+            rf"\caption{{{_latex(caption)}}} \\",
+            *(r"\toprule", header, r"\midrule\endfirsthead"),
+            *(r"\toprule", header, r"\midrule\endhead"),
+            *rows,
+            r"\bottomrule",
+            r"\end{longtable}}",
         ]
         return "\n".join(lines) + "\n"
 
