@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 import papermill
-import yaml
 from traitlets.config import Config
 
 from replication.locations import NOTEBOOKS, full_parameters
@@ -67,7 +66,7 @@ def _find(wanted: str, known: list[str]) -> str:
 
 
 def _execute(name: str, folder: Path, full: bool) -> None:
-    parameters = yaml.safe_load(full_parameters(name).read_text(encoding="utf-8")) if full else {}
+    parameters = full_parameters(name) if full else {}
     folder.mkdir(parents=True, exist_ok=True)
     # papermill records its input's path; a copy keeps the install's location out of the result.
     notebook = shutil.copyfile(NOTEBOOKS / f"{name}.ipynb", folder / f"{name}.ipynb")

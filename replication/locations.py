@@ -1,6 +1,9 @@
 """Where the bundled data and the notebooks are: inside an installed package, beside a checkout."""
 
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
@@ -9,6 +12,6 @@ DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
 
 
-def full_parameters(notebook: str) -> Path:
-    """The YAML file that holds the parameters of a notebook's full run."""
-    return NOTEBOOKS / "full" / f"{notebook}.yaml"
+def full_parameters(notebook: str) -> dict[str, Any]:
+    """The parameters of a notebook's full run."""
+    return yaml.safe_load((NOTEBOOKS / "full" / f"{notebook}.yaml").read_text(encoding="utf-8"))

@@ -10,7 +10,6 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
-import yaml
 
 from replication.locations import NOTEBOOKS, full_parameters
 
@@ -81,7 +80,7 @@ def test_one_parameters_cell_of_literals_that_the_full_run_knows(path):
     quick = {
         line.targets[0].id: ast.literal_eval(line.value) for line in ast.parse(cell.source).body
     }
-    full = yaml.safe_load(full_parameters(path.stem).read_text())
+    full = full_parameters(path.stem)
     assert {"datasets", "output_dir"} <= full.keys()
     assert quick.keys() == full.keys() | {"seed", "n_jobs"}
 

@@ -1,5 +1,4 @@
 import pytest
-import yaml
 
 from replication import parameters as check
 from replication.locations import full_parameters
@@ -60,7 +59,7 @@ def test_a_two_class_notebook_refuses_three():
 
 
 def test_departures_from_the_full_protocol():
-    full = yaml.safe_load(full_parameters("01_csd_elm").read_text())
+    full = full_parameters("01_csd_elm")
     assert check.departures("01_csd_elm", full | {"output_dir": "elsewhere", "seed": 7}) == []
     assert check.departures("01_csd_elm", full | {"folds": 3}) == [
         "`folds` is 3, where the full run has 10"

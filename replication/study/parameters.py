@@ -6,8 +6,6 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
 
-import yaml
-
 from replication.locations import full_parameters
 from replication.study.datasets import find_dataset
 
@@ -123,7 +121,7 @@ def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
 
 def departures(notebook: str, namespace: dict[str, Any]) -> list[str]:
     """A line for each parameter in which this run differs from the notebook's full protocol."""
-    full = yaml.safe_load(full_parameters(notebook).read_text(encoding="utf-8"))
+    full = full_parameters(notebook)
     del full["output_dir"]
 
     def unordered(value: Any) -> Any:
