@@ -43,9 +43,6 @@ class BaseELM(ClassifierMixin, BaseEstimator):
         rows = check_new_rows(self, X)
         return self.hidden_layer_(rows)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "output_weights_")
-
     def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Self:
         before = vars(self).copy()
         try:

@@ -64,5 +64,4 @@ def penalty_path(
     if sample_weight is not None and not np.all(sample_weight):
         raise ValueError("A row of weight 0 has no leave-one-out output. Drop those rows.")
     coefs, leave_one_out = ridge_path(H[:], targets, weights, penalties)
-    model.output_weights_ = coefs[:, 0]  # the copy is now the fit at the first C
     return PenaltyPath(penalties, model, coefs, leave_one_out)

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype, is_string_dtype
+from pandas.api.types import is_string_dtype
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_selector
@@ -62,7 +62,7 @@ class ColumnKinds(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 def _is_nominal(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return True
-    if is_numeric_dtype(column.dtype) or not is_string_dtype(column.dtype):
+    if not is_string_dtype(column.dtype):
         return False
     cells = column.dropna()
     if pd.to_numeric(cells, errors="coerce").count() >= len(cells) / 2:
