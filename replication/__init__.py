@@ -4,6 +4,7 @@ from replication.core.elm import ELMClassifier
 from replication.core.path import penalty_path
 from replication.core.ridge import solve_ridge
 from replication.methods.csd_elm import CSDELMClassifier
+from replication.methods.fcm_elm import FCMUnderSampler
 from replication.study import parameters
 from replication.study.datasets import catalog, load_dataset
 from replication.study.encoding import make_encoder
@@ -23,6 +24,7 @@ from replication.study.verdicts import claim, compare, log_spread
 __all__ = [
     "CSDELMClassifier",
     "ELMClassifier",
+    "FCMUnderSampler",
     "Findings",
     "Report",
     "Split",

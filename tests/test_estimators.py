@@ -21,9 +21,16 @@ EXPORTED = [getattr(replication, name) for name in replication.__all__]
 ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseEstimator)]
 
 
-@pytest.fixture(params=ESTIMATORS)
+@pytest.fixture(params=[e for e in ESTIMATORS if is_classifier(e())])
 def model(request):
     return request.param(random_state=0)
+
+
+def train(estimator, X, y):
+    return getattr(estimator, "fit_resample", estimator.fit)(X, y)
+
+
+every_estimator = pytest.mark.parametrize("estimator", ESTIMATORS)
 
 
 @parametrize_with_checks([estimator() for estimator in ESTIMATORS])
@@ -128,26 +135,33 @@ def test_reordered_columns_are_refused(model, data):
         ([1.0] * 199 + [-np.inf], "infinite.*'site'"),
     ],
 )
-def test_a_bad_column_is_named(model, data, cells, message):
+@every_estimator
+def test_a_bad_column_is_named(estimator, data, cells, message):
     X, y = pd.DataFrame(data[0]).add_prefix("x"), data[1]
     with pytest.raises(ValueError, match=message):
-        model.fit(X.assign(site=cells), y)
-    with pytest.raises(ValueError, match=message):
-        model.fit(X.assign(site=1.0), y).predict(X.assign(site=cells))
+        train(estimator(), X.assign(site=cells), y)
+    if is_classifier(estimator()):
+        with pytest.raises(ValueError, match=message):
+            estimator().fit(X.assign(site=1.0), y).predict(X.assign(site=cells))
 
 
-def test_text_in_a_list_is_located(model):
+@every_estimator
+def test_text_in_a_list_is_located(estimator):
     with pytest.raises(ValueError, match=r"text.* column 1\."):
-        model.fit([[1, "a"], [2, "b"]], [0, 1])
+        train(estimator(), [[1, "a"], [2, "b"]], [0, 1])
 
 
 @pytest.mark.parametrize(
     ("y", "message"),
-    [(["ok"] * 200, "only one class, 'ok'"), (["a", "b"] * 99 + ["a", None], "missing labels")],
+    [
+        (["ok"] * 200, "only one class, 'ok'|more than 1 class"),
+        (["a", "b"] * 99 + ["a", None], "missing labels"),
+    ],
 )
-def test_bad_labels(model, data, y, message):
+@every_estimator
+def test_bad_labels(estimator, data, y, message):
     with pytest.raises(ValueError, match=message):
-        model.fit(data[0], y)
+        train(estimator(), data[0], y)
 
 
 SENSELESS = {
@@ -157,6 +171,10 @@ SENSELESS = {
     "class_weight": ["even", {0: -1}, {1: np.nan}, {"1": 2}],
     "n_clusters": [0, 1.5],
     "rescale": ["false"],
+    "allocation": ["even", None],
+    "fuzzifier": [0.5, 1, np.inf, np.nan, "2"],
+    "max_iter": [0],
+    "tol": [-1, "1e-5"],
 }
 
 
@@ -166,7 +184,7 @@ SENSELESS = {
 )
 def test_a_senseless_parameter_is_named(data, estimator, name, value):
     with pytest.raises(ValueError, match=f"^{name} "):
-        estimator(**{name: value}).fit(*data)
+        train(estimator(**{name: value}), *data)
 
 
 def test_a_refused_fit_keeps_the_fitted_model(model, data):

@@ -1,7 +1,6 @@
 """The ELM classifier, and the base of the methods that differ from it in their row weights."""
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from replication.core.hidden import Activations, HiddenLayer, Seed
 from replication.core.ridge import multiply, solve_ridge
 from replication.core.scaling import fit_scaler
 from replication.core.validation import (
+    check_above,
     check_count,
     check_new_rows,
     check_penalty,
@@ -142,8 +142,5 @@ def _named_weights(class_weight: Mapping[Any, float], classes: list[Any]) -> np.
     if unknown and any(label not in class_weight for label in classes):
         raise ValueError(f"class_weight names {unknown}, but the classes are {classes}.")
     for label, weight in class_weight.items():
-        if not isinstance(weight, Real) or not 0 < float(weight) < np.inf:
-            raise ValueError(
-                f"class_weight must be finite and above 0; class {label!r} has {weight!r}."
-            )
+        check_above(f"class_weight of class {label!r}", weight, 0)
     return np.array([class_weight.get(label, 1) for label in classes], dtype=float)

@@ -23,6 +23,10 @@ class Scaler:
             X = np.clip(X, self.low, self.high)
         return (X - centre) / radius
 
+    def invert(self, scaled: np.ndarray) -> np.ndarray:
+        """Back to the columns' own units."""
+        return self.high / 2 + self.low / 2 + scaled * (self.high / 2 - self.low / 2)
+
 
 def fit_scaler(X: np.ndarray, weights: np.ndarray, scaling: str | None) -> Scaler:
     """Learn the ranges from rows of positive weight; a weight counts as that many copies."""

@@ -11,13 +11,33 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-CURE = "make_pipeline(replication.make_encoder(), model) encodes text and fills in missing cells."
+CURE = "Put replication.make_encoder() first in a pipeline: it encodes text and fills in gaps."
+MAX_CELLS = 250_000_000  # in one working array: 2 GB
 ARRAY_RULES = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
 
 
-def check_count(name: str, value: Any) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise ValueError(f"{name} must be a whole number, 1 or more; got {value!r}.")
+def check_count(name: str, value: Any, minimum: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise ValueError(f"{name} must be a whole number, {minimum} or more; got {value!r}.")
+
+
+def check_above(name: str, value: Any, bound: float) -> None:
+    if not isinstance(value, Real) or not bound < float(value) < np.inf:
+        raise ValueError(f"{name} must be a finite number above {bound}; got {value!r}.")
+
+
+def check_cells(name: str, shape: tuple[int, int], cure: str) -> None:
+    n_rows, n_columns = map(int, shape)
+    if (cells := n_rows * n_columns) > MAX_CELLS:
+        raise ValueError(
+            f"{name} would take {n_rows:,} x {n_columns:,} numbers ({8 * cells / 1e9:,.1f} GB), "
+            f"and the limit is {MAX_CELLS:,}. {cure}"
+        )
+
+
+def check_labels_present(y: ArrayLike) -> None:
+    if y is not None and np.any(pd.isna(np.asarray(y))):
+        raise ValueError("y has missing labels (NaN or None). Drop those rows.")
 
 
 def check_penalty(C: Any) -> None:
@@ -30,8 +50,7 @@ def check_training_rows(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """X, y and the row weights as arrays, less the rows of weight 0. Records X's columns."""
     _refuse_text(X)
-    if y is not None and np.any(pd.isna(np.asarray(y))):
-        raise ValueError("y has missing labels (NaN or None). Drop those rows.")
+    check_labels_present(y)
     rows, labels = validate_data(model, X, y, **ARRAY_RULES)
     _refuse_gaps(model, rows)
     check_classification_targets(labels)

@@ -10,14 +10,14 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 MANY_VALUES = 50  # text with more distinct values, in most of its rows, is no set of categories
 
 
-def make_encoder() -> Pipeline:
+def make_encoder() -> FeatureUnion:
     """A transformer that one-hot encodes nominal columns and fills in missing cells.
 
     A missing number becomes the training rows' median, a missing category their commonest. A
@@ -36,7 +36,9 @@ def make_encoder() -> Pipeline:
         ],
         verbose_feature_names_out=False,
     )
-    return make_pipeline(ColumnKinds(), columns)
+    # A union of one, because imbalanced-learn's pipeline refuses a Pipeline as a step.
+    steps = make_pipeline(ColumnKinds(), columns)
+    return FeatureUnion([("encoder", steps)], verbose_feature_names_out=False)
 
 
 class ColumnKinds(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):

@@ -1,0 +1,159 @@
+"""The undersampling step of FCM-ELM: keep the rows nearest to the centres of fuzzy clusters."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from imblearn.under_sampling.base import BaseUnderSampler
+from imblearn.utils import check_target_type
+from scipy.sparse import issparse
+from sklearn.utils import Tags, check_random_state
+
+from replication.core.hidden import Seed
+from replication.core.scaling import fit_scaler
+from replication.core.validation import (
+    check_above,
+    check_cells,
+    check_count,
+    check_labels_present,
+    check_training_rows,
+)
+from replication.methods.fuzzy_cmeans import fuzzy_cmeans
+
+
+class FCMUnderSampler(BaseUnderSampler):
+    """Cuts a class down to the rows that lie nearest to the centres of its fuzzy clusters.
+
+    The rows come back as they were given, in their order, and a DataFrame keeps its index.
+
+    Parameters
+    ----------
+    n_clusters : int
+        Clusters in each class that is cut; no more than the class has rows.
+    sampling_strategy : str, float, dict or callable
+        Which classes to cut, and to how many rows, as in imbalanced-learn. "auto" cuts every
+        class to the size of the smallest.
+    allocation : "proportional" or "equal"
+        A cluster's share of the rows kept: in proportion to its size, or the same for all.
+    fuzzifier : float
+        The exponent m, above 1. Near 1, fuzzy c-means becomes k-means.
+    max_iter, tol : int, float
+        The clustering stops after `max_iter` steps, or when its objective moves by under `tol`.
+    scaling : "robust", "minmax" or None
+        How columns are brought to [-1, 1] to measure distances, as in `ELMClassifier`.
+    random_state : int, RandomState or None
+        Seed of the first memberships.
+
+    Attributes
+    ----------
+    sample_indices_ : the positions of the rows kept, ascending.
+    sampling_strategy_ : dict from a class to the number of its rows to keep.
+    cluster_centers_ : dict from a class that was cut to its centres, in the units of X.
+    labels_ : each row's cluster within its class, or -1 if the class was not cut.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 5,
+        *,
+        sampling_strategy: Any = "auto",
+        allocation: str = "proportional",
+        fuzzifier: float = 2.0,
+        max_iter: int = 100,
+        tol: float = 1e-5,
+        scaling: str | None = "robust",
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(sampling_strategy=sampling_strategy)
+        self.n_clusters = n_clusters
+        self.allocation = allocation
+        self.fuzzifier = fuzzifier
+        self.max_iter = max_iter
+        self.tol = tol
+        self.scaling = scaling
+        self.random_state = random_state
+
+    def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+        """The rows of X and y that are kept, each in the kind of container that it came in."""
+        check_labels_present(y)  # the base class would fail to sort them, and not say why
+        return super().fit_resample(X, y)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.sampler_tags.sample_indices = True
+        return tags
+
+    def _check_X_y(self, X: Any, y: Any) -> tuple[Any, np.ndarray, bool]:
+        check_count("n_clusters", self.n_clusters)
+        if self.allocation not in ("proportional", "equal"):
+            raise ValueError(
+                f"allocation must be 'proportional' or 'equal'; got {self.allocation!r}."
+            )
+        check_above("fuzzifier", self.fuzzifier, 1)
+        check_count("max_iter", self.max_iter)
+        check_above("tol", self.tol, 0)
+        y, one_hot = check_target_type(y, indicate_one_vs_all=True)
+        check_training_rows(self, _dense(X), y, None)
+        if issparse(X):
+            return X.tocsr(), y, one_hot
+        return X if isinstance(X, pd.DataFrame) else np.asarray(X), y, one_hot
+
+    def _fit_resample(self, X: Any, y: np.ndarray) -> tuple[Any, np.ndarray]:
+        rows = np.asarray(_dense(X), dtype=float)
+        scaler = fit_scaler(rows, np.ones(len(rows)), self.scaling)
+        rng = check_random_state(self.random_state)
+        kept, clusters, centres = np.ones(len(y), dtype=bool), np.full(len(y), -1), {}
+        for label in np.unique(y).tolist():
+            members = y == label
+            n_kept = self.sampling_strategy_.get(label, members.sum())
+            check_count(f"sampling_strategy for class {label!r}", n_kept, minimum=0)
+            if n_kept < members.sum():
+                found, clusters[members], kept[members] = self._cut(
+                    scaler(rows[members]), n_kept, rng
+                )
+                centres[label] = scaler.invert(found)
+        self.cluster_centers_, self.labels_ = centres, clusters
+        self.sample_indices_ = np.flatnonzero(kept)
+        return (X.iloc if isinstance(X, pd.DataFrame) else X)[self.sample_indices_], y[kept]
+
+    def _cut(
+        self, X: np.ndarray, n_kept: int, rng: np.random.RandomState
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Steps 1 to 3 on one class: the centres, each row's cluster, and whether it is kept."""
+        n_clusters = min(self.n_clusters, len(X))
+        check_cells("The memberships", (len(X), n_clusters), "Lower n_clusters.")
+        start = rng.random_sample((n_clusters, len(X)))
+        start /= start.sum(axis=0)
+        centres, squares = fuzzy_cmeans(X, start, self.fuzzifier, self.max_iter, self.tol)
+        cluster = squares.argmin(axis=0)  # the nearest centre has the highest membership
+        sizes = np.bincount(cluster, minlength=n_clusters)
+        shares = sizes if self.allocation == "proportional" else np.ones_like(sizes)
+        rank = pd.Series(squares.min(axis=0)).groupby(cluster).rank(method="first").to_numpy()
+        return centres, cluster, rank <= apportion(n_kept, shares, sizes)[cluster]
+
+
+def apportion(total: int, shares: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Whole numbers in the ratio of `shares` that sum to `total`, none above its size.
+
+    A cluster that is short of its share gives all it has, and the others divide the rest.
+    Rounding is by largest remainder, and a tie goes to the larger cluster.
+    """
+    short = np.zeros(len(sizes), dtype=bool)
+    while True:
+        claims = np.where(short, 0, shares)
+        counts, remainders = np.divmod((total - sizes[short].sum()) * claims, claims.sum())
+        if not (over := counts + (remainders > 0) > sizes).any():
+            break
+        short |= over
+    counts[short] = sizes[short]
+    counts[np.lexsort((-sizes, -remainders))[: total - counts.sum()]] += 1
+    return counts
+
+
+def _dense(X: Any) -> Any:
+    if issparse(X):
+        check_cells("A dense copy of X", X.shape, "Reduce its columns, as by TruncatedSVD.")
+        return X.toarray()
+    if isinstance(X, pd.DataFrame) and hasattr(X, "sparse"):
+        return X.sparse.to_dense()
+    return X
