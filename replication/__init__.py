@@ -9,6 +9,9 @@ from replication.study import parameters
 from replication.study.datasets import catalog, load_dataset
 from replication.study.encoding import make_encoder
 from replication.study.plots import (
+    add_legend,
+    draw_band,
+    draw_boundary,
     log_axes,
     method_color,
     plot_claims,
@@ -16,6 +19,7 @@ from replication.study.plots import (
     plot_scores,
 )
 from replication.study.report import Findings, Report, show
+from replication.study.roc import plot_roc, roc_points
 from replication.study.runner import Split, TrialError, by_split, run, scores
 from replication.study.tables import Table, dataset_table, mean_table
 from replication.study.tuning import path_scores, tune
@@ -30,11 +34,14 @@ __all__ = [
     "Split",
     "Table",
     "TrialError",
+    "add_legend",
     "by_split",
     "catalog",
     "claim",
     "compare",
     "dataset_table",
+    "draw_band",
+    "draw_boundary",
     "load_dataset",
     "log_axes",
     "log_spread",
@@ -46,7 +53,9 @@ __all__ = [
     "penalty_path",
     "plot_claims",
     "plot_differences",
+    "plot_roc",
     "plot_scores",
+    "roc_points",
     "run",
     "scores",
     "show",

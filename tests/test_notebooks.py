@@ -92,19 +92,39 @@ def test_a_misspelt_parameter_stops_the_run(path, tmp_path):
     assert "Did you mean seed?" in process.stdout
 
 
-def test_plain_papermill_from_another_folder(tmp_path):
-    given = {"datasets": "glass5,iris0", "seed": 7, "folds": 3, "n_hidden": 20, "log2_C": "0,8"}
-    given |= {"whole_bundle": "false", "output_dir": "out", "n_jobs": 1}
+def papermill(name, folder, *options, **given):
+    """The results and claims of a run with other parameters, which shows its seed and no noise."""
+    given |= {"seed": 7, "output_dir": "out", "n_jobs": 1}
     flags = [word for item in given.items() for word in ("-p", *item)]
-    notebook = NOTEBOOKS / "01_csd_elm.ipynb"
-    process = python("papermill", notebook, "o.ipynb", *flags, "-y", "single_C: 1e-3", cwd=tmp_path)
+    notebook = NOTEBOOKS / f"{name}.ipynb"
+    process = python("papermill", notebook, "o.ipynb", *flags, *options, cwd=folder)
     assert process.returncode == 0, process.stdout
-    results, claims = (pd.read_csv(tmp_path / "out" / f"{n}.csv") for n in ("results", "claims"))
+    shown = str([cell.outputs for cell in code_cells(folder / "o.ipynb")])
+    assert "with seed 7" in shown
+    assert not re.search(r"findings appear here|it/s|Warning", shown)
+    return (pd.read_csv(folder / "out" / f"{n}.csv") for n in ("results", "claims"))
+
+
+def test_csd_elm_under_plain_papermill(tmp_path):
+    given = {"datasets": "glass5,iris0", "folds": 3, "n_hidden": 20, "log2_C": "0,8"}
+    given |= {"whole_bundle": "false"}
+    results, claims = papermill("01_csd_elm", tmp_path, "-y", "single_C: 1e-3", **given)
     assert set(results["dataset"]) == {"glass5", "iris0"}
     assert set(results["C"].dropna()) == {1, 256}
     assert {"claim", "estimate", "low", "high", "verdict"} <= set(claims)
     assert claims["claim"].nunique() == 6
     assert claims["provisional"].all()
-    shown = str([cell.outputs for cell in code_cells(tmp_path / "o.ipynb")])
-    assert "with seed 7" in shown
-    assert not re.search(r"findings appear here|it/s|Warning", shown)
+
+
+def test_fcm_elm_on_one_heavy_set_with_one_c(tmp_path):
+    """glass5 has 9 rare rows, so one of the ten folds has none."""
+    given = {"datasets": "glass5", "repeats": 1, "n_clusters": 4, "n_hidden": 30}
+    results, claims = papermill("02_fcm_elm", tmp_path, sweep_n_hidden="5,50", sweep_C=1, **given)
+    assert set(results["method"]) == {"ELM", "FCM-ELM c=4", "RUS-ELM", "WELM"}
+    assert results["gmean"].isna().mean() == pytest.approx(0.1)
+    not_run = claims["claim"].str.contains("mild sets|depends on c")
+    assert (claims["verdict"] == "not run").equals(not_run)
+
+    scores = results.query("experiment == 'paper' and C > 1e9 and allocation != 'equal'")
+    means = 100 * scores.groupby("method")["gmean"].mean()
+    assert claims["estimate"][0] == pytest.approx(means["FCM-ELM c=4"] - means["ELM"])

@@ -38,11 +38,29 @@ def number(value: Any) -> float:
     return found
 
 
-def positive(value: Any) -> float:
-    """A finite number above 0."""
-    if number(value) <= 0:
-        raise ValueError(f"it must be above 0; got {value!r}.")
-    return number(value)
+def above(bound: float) -> Kind:
+    """A finite number above `bound`."""
+
+    def convert(value: Any) -> float:
+        if number(value) <= bound:
+            raise ValueError(f"it must be above {bound}; got {value!r}.")
+        return number(value)
+
+    return convert
+
+
+positive = above(0)
+
+
+def one_of(*choices: str) -> Kind:
+    """One of some lower-case words, given in any case."""
+
+    def convert(value: Any) -> str:
+        if (word := str(value).strip().lower()) not in choices:
+            raise ValueError(f"{value!r} is none of {', '.join(choices)}.")
+        return word
+
+    return convert
 
 
 def flag(value: Any) -> bool:

@@ -12,13 +12,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from replication.study.runner import by_split
-from replication.study.verdicts import NOT_RUN, t_interval
+from replication.study.verdicts import NOT_RUN, resampled_interval, t_interval
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 ORANGE, SKY, GREEN = "#E69F00", "#56B4E9", "#009E73"
 BLUE, RED, PINK = "#0072B2", "#D55E00", "#CC79A7"
-METHOD_COLORS = {"ELM": "#666666", "WELM": BLUE, "CCR-ELM": GREEN, "CSD-ELM": RED}
+METHOD_COLORS = {
+    "ELM": "#666666",
+    "WELM": BLUE,
+    "CCR-ELM": GREEN,
+    "CSD-ELM": RED,
+    "FCM-ELM": PINK,
+    "RUS-ELM": ORANGE,
+}
 MARKERS = "osD^vP"
+DASHES = ["--", "-", "-.", ":"]
 
 STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
@@ -57,6 +65,27 @@ def log_axes(ax: Axes) -> None:
         axis.set_minor_formatter(NullFormatter())
 
 
+def draw_boundary(ax: Axes, model: Any, X: np.ndarray, method: str) -> None:
+    """Shade the part of the plane around X that a fitted model gives to its second class."""
+    margin = 0.04 * np.ptp(X, axis=0)
+    plane = np.meshgrid(*np.linspace(X.min(axis=0) - margin, X.max(axis=0) + margin, 150).T)
+    outputs = model.decision_function(np.dstack(plane).reshape(-1, 2)).reshape(150, 150)
+    ax.contourf(*plane, outputs, [0, np.inf], colors="#FBF0D9")
+    ax.contour(*plane, outputs, [0], colors=method_color(method))
+
+
+def draw_band(ax: Axes, curves: pd.DataFrame, method: str, slot: int) -> None:
+    """A method's mean curve in percent, with its 95% interval.
+
+    `curves` has a row for each split of one set, and a column for each x. Each `slot` has its
+    own dashes.
+    """
+    mean, low, high = np.clip(resampled_interval(curves), 0, 100)
+    x, color = curves.columns.to_numpy(float), method_color(method)
+    ax.plot(x, mean, color=color, linestyle=DASHES[slot % len(DASHES)], label=method)
+    ax.fill_between(x, low, high, color=color, alpha=0.12, linewidth=0)
+
+
 def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figure:
     """Each method's mean ± standard deviation on each set, in a panel for each value of `by`.
 
@@ -75,7 +104,7 @@ def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figu
             bars = pd.DataFrame({"estimate": means[method], "low": low, "high": high}).clip(0, 100)
             _intervals(ax, bars, means.index, i, means.shape[1], method, method_color(method))
         ax.set(title=title, xlabel=label)
-    _legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -91,7 +120,7 @@ def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Fig
         ax.scatter(means, np.tile(y, (len(means), 1)), 40, f"C{i}", marker="|", linewidths=0.8)
     ax.axvline(0, color="#666666", linewidth=1, zorder=1)
     ax.set_xlabel(label)
-    _legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -123,7 +152,7 @@ def plot_claims(claims: pd.DataFrame) -> Figure:
         shade = {"color": "#E3F1E6", "zorder": 0, "label": "claimed range"}
         ax.barh(np.arange(len(names)), stop - start, height=1, left=start, **shade)
         ax.set(title=statement, xlabel=", ".join(parts["unit"].unique()), xlim=(left, right))
-    _legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -148,7 +177,8 @@ def _intervals(
     return y
 
 
-def _legend(figure: Figure) -> None:
+def add_legend(figure: Figure) -> None:
+    """One legend above all the panels."""
     entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()

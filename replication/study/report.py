@@ -63,9 +63,13 @@ class Report:
         plt.close(figure)
 
     def claims(self, claims: pd.DataFrame) -> None:
-        """Write claims.csv, and show each claim's verdict above those of its comparisons."""
+        """The verdicts on the paper's claims, which also go to claims.csv."""
         claims = claims.assign(provisional=bool(self.departures))
         write_csv(claims, self.folder / "claims.csv")
+        self.verdicts("verdicts", claims)
+
+    def verdicts(self, name: str, claims: pd.DataFrame) -> None:
+        """A table with each claim's verdict above those of its comparisons."""
         rows: list[list[str]] = []
         for reading, frame in claims.groupby("reading", sort=False):
             if reading:
@@ -75,7 +79,7 @@ class Report:
                 rows += [_cells(part) for _, part in parts.iterrows() if part.verdict != NOT_RUN]
         header = ["claim", "estimate (95% interval)", "claimed", "sets in range", "verdict"]
         cells = pd.DataFrame(rows, columns=header)
-        self.table("verdicts", Table(f"{self._verdicts()}.", cells, numbers=claims))
+        self.table(name, Table(f"{self._verdicts()}.", cells, numbers=claims))
 
     def overview(self, claims: pd.DataFrame) -> Table:
         """The verdict on each claim, with a column for each reading."""

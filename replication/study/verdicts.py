@@ -56,7 +56,7 @@ def compare(
     means = sets.mean()
     if len(means) < ENOUGH_SETS:
         return pd.DataFrame(
-            [row(f"{comparison} ({name})", _resampled_interval(folds)) for name, folds in sets]
+            [row(f"{comparison} ({name})", resampled_interval(folds)) for name, folds in sets]
         )
     inside = means.round(9).between(above, below, inclusive="neither")
     sources = means if families is None else means.groupby(families).mean()
@@ -96,7 +96,7 @@ def log_spread(scores: pd.Series) -> pd.Series:
     return np.log(deviation) + (z**2 - 1) / 2
 
 
-def _resampled_interval(differences: pd.Series) -> tuple[float, float, float]:
+def resampled_interval(differences: pd.Series) -> tuple[float, float, float]:
     """Nadeau and Bengio's (2003) corrected t interval: splits share training rows."""
     sizes = differences.index.to_frame()
     return t_interval(differences, overlap=sizes["n_test"].sum() / sizes["n_train"].sum())

@@ -1,0 +1,48 @@
+"""ROC curves of two classes: one for each split, averaged at fixed false positive rates."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from sklearn.metrics import roc_curve
+
+from replication.study.plots import add_legend, draw_band, method_color
+from replication.study.runner import SPLIT_COLUMNS, Row, Split
+
+FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
+
+
+def roc_points(model: Any, split: Split) -> Row:
+    """A fitted model's test curve as `roc`, and the counts TP, FN, FP and TN of its labels."""
+    cells = np.bincount(2 * split.y_test + model.predict(split.X_test), minlength=4)
+    curve = np.full_like(FALSE_POSITIVE_RATES, np.nan)
+    if 0 < split.y_test.sum() < len(split.y_test):
+        false, true, _ = roc_curve(split.y_test, model.decision_function(split.X_test))
+        curve = np.interp(FALSE_POSITIVE_RATES, false, true)
+    return dict(zip(["TN", "FP", "FN", "TP"], cells, strict=True)) | {"roc": curve}
+
+
+def plot_roc(results: pd.DataFrame) -> Figure:
+    """A panel a set, from rows of `roc_points`. A dot shows where a method's labels fall."""
+    sets = results.groupby("dataset", sort=False)
+    columns = min(len(sets), 4)
+    rows = -(-len(sets) // columns)
+    figure = plt.figure(figsize=(max(2.4 * columns, 4.5), 0.7 + 2.4 * rows))
+    for position, (name, frame) in enumerate(sets, start=1):
+        ax = figure.add_subplot(rows, columns, position, aspect="equal")
+        ax.plot([0, 100], [0, 100], ":", color="#999999", linewidth=1)
+        for slot, (method, folds) in enumerate(frame.groupby("method", sort=False)):
+            index = pd.MultiIndex.from_frame(folds[SPLIT_COLUMNS])
+            curves = pd.DataFrame(np.stack(folds["roc"]), index, 100 * FALSE_POSITIVE_RATES)
+            draw_band(ax, 100 * curves, method, slot)
+            TP, FN, FP, TN = folds[["TP", "FN", "FP", "TN"]].sum()
+            point = 100 * FP / (FP + TN), 100 * TP / (TP + FN)
+            ax.plot(*point, "o", color=method_color(method), mec="black", ms=6, zorder=3)
+        ax.set(xlim=(-4, 104), ylim=(-4, 104))
+        ax.set_title(name, parse_math=False)
+    figure.supxlabel("false positive rate (%)", fontsize="medium")
+    figure.supylabel("true positive rate (%)", fontsize="medium")
+    add_legend(figure)
+    return figure
