@@ -82,6 +82,7 @@ def _execute(name: str, folder: Path, full: bool) -> None:
 def _print_verdicts(name: str, folder: Path) -> None:
     claims = pd.read_csv(folder / "claims.csv", dtype={"reading": object}).fillna({"reading": ""})
     status = "provisional, from a thinned run" if claims["provisional"].any() else "full protocol"
+    width = claims["comparison"].str.len().max()
     print(f"\n{name}: verdicts ({status}), with 95% intervals")
     for reading, frame in claims.groupby("reading", sort=False):
         print(f"\n{reading}")
@@ -89,5 +90,5 @@ def _print_verdicts(name: str, folder: Path) -> None:
             print(f"  {statement}: {parts['claim_verdict'].iloc[0].upper()}")
             for _, part in parts[parts["verdict"] != NOT_RUN].iterrows():
                 estimate = f"{interval_text(part):>24} {part['unit']:<9}"
-                print(f"     {part['comparison']:<28}{estimate} claimed {range_text(part)}")
+                print(f"     {part['comparison']:<{width}} {estimate} claimed {range_text(part)}")
     print(f"\nTables, figures and the executed notebook are in {folder.resolve()}")

@@ -132,6 +132,7 @@ def test_reordered_columns_are_refused(model, data):
         ([1.0] * 199 + ["n/a"], "text.*'site'"),
         ([1.0] * 199 + [np.nan], "NaN.*'site'.*make_encoder"),
         (pd.array([1] * 199 + [None]), "NaN.*'site'"),
+        ([1.0] * 199 + [pd.NA], "NaN.*'site'"),
         ([1.0] * 199 + [-np.inf], "infinite.*'site'"),
     ],
 )
@@ -156,6 +157,8 @@ def test_text_in_a_list_is_located(estimator):
     [
         (["ok"] * 200, "only one class, 'ok'|more than 1 class"),
         (["a", "b"] * 99 + ["a", None], "missing labels"),
+        (["a", "b"] * 99 + ["a", np.nan], "missing labels"),
+        (["a", 1] * 100, "mixes words and numbers"),
     ],
 )
 @every_estimator

@@ -60,13 +60,20 @@ def test_a_worked_example(allocation, n_rare, expected):
     assert_allclose(np.sort(sampler.cluster_centers_[0], axis=0), [[5.3], [33]], atol=0.2)
 
 
-@pytest.mark.parametrize("name", ["vehicle1", "yeast4", "ionosphere"])
-def test_the_papers_steps_with_scikit_fuzzy(name):
+@pytest.mark.parametrize(
+    ("name", "m", "stop", "steps"),
+    [
+        ("vehicle1", 2, {"max_iter": 20}, 20),
+        ("yeast4", 1.5, {"max_iter": 20}, 20),
+        ("ionosphere", 2, {"tol": 1e9}, 2),
+    ],
+)
+def test_the_papers_steps_with_scikit_fuzzy(name, m, stop, steps):
     table, labels = load_dataset(name)
     X, y = table.to_numpy(float), (labels == labels.value_counts().idxmin()).to_numpy()
     common, P = minmax_scale(X, (-1, 1))[~y], y.sum()
     start = np.random.RandomState(3).random_sample((5, len(common)))
-    _, u, _, distances, *_ = skfuzzy.cmeans(common.T, 5, 2, error=0, maxiter=20, init=start)
+    _, u, _, distances, *_ = skfuzzy.cmeans(common.T, 5, m, error=0, maxiter=steps, init=start)
     clusters = [np.flatnonzero(u.argmax(axis=0) == i) for i in range(5)]
     quotas = [Fraction(int(P) * len(rows), len(common)) for rows in clusters]
     rounded_up = sorted(range(5), key=lambda i: -(quotas[i] % 1))[: P - sum(map(int, quotas))]
@@ -74,7 +81,7 @@ def test_the_papers_steps_with_scikit_fuzzy(name):
     for i, rows in enumerate(clusters):
         expected += sorted(rows, key=distances[i].__getitem__)[: int(quotas[i]) + (i in rounded_up)]
 
-    sampler = FCMUnderSampler(5, max_iter=20, tol=1e-300, scaling="minmax", random_state=3)
+    sampler = FCMUnderSampler(5, fuzzifier=m, scaling="minmax", random_state=3, **stop)
     assert set(kept(sampler, X, y)) == {*np.flatnonzero(~y)[expected], *np.flatnonzero(y)}
 
 
@@ -131,6 +138,14 @@ def test_centres_that_collapse_in_many_dimensions(sampler):
     X = make_encoder().fit_transform(table)
     assert Counter(sampler.fit_resample(X, y)[1]) == {"good": 300, "bad": 300}
     assert (np.ptp(sampler.cluster_centers_["good"], axis=0) < 1e-3 * np.ptp(X, axis=0)).all()
+
+
+@pytest.mark.parametrize("fuzzifier", [2, 5])
+def test_a_tight_class_beside_a_wide_one_is_still_clustered(sampler, fuzzifier):
+    rng, groups = np.random.default_rng(0), np.repeat(range(5), 200)
+    x = np.r_[groups + rng.normal(0, 0.05, 1000), rng.normal(0, 3000, 150)]
+    rows = kept(sampler.set_params(fuzzifier=fuzzifier), x[:, None], np.arange(1150) >= 1000)
+    assert np.bincount(groups[rows[rows < 1000]]).tolist() == [30] * 5
 
 
 def test_every_class_is_cut_to_the_smallest(sampler):

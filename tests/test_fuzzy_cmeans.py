@@ -49,10 +49,10 @@ def test_memberships_stay_finite_and_sum_to_one(data, m, unit):
 
 
 def test_a_cluster_that_loses_its_rows_keeps_its_centre():
-    X = np.array([[0.0], [1], [10], [11]])
+    X = np.array([[0.0], [1], [10], [12]])
     start = np.array([[1, 0, 0, 0], [0, 1, 1, 0], [0, 0, 0, 1]], dtype=float)
     centres, squares = fuzzy_cmeans(X, start, 1.001, 100, 1e-5)
-    assert_allclose(centres[:, 0], [0.5, 5.5, 10.5])
+    assert_allclose(centres[:, 0], [0.5, 5.5, 11])
     assert_array_equal(squares.argmin(axis=0), [0, 0, 2, 2])
 
 

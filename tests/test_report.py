@@ -1,8 +1,10 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 
-from replication import Report, Table, mean_table, plot_scores
+from replication import Report, Table, compare, mean_table, plot_differences, plot_scores
+from replication.study.runner import SPLIT_COLUMNS
 
 
 @pytest.fixture
@@ -45,3 +47,16 @@ def test_a_figure_in_two_formats(results, tmp_path):
     Report(tmp_path / "new").figure("f", plot_scores(results, "f1", "protocol", "F1"))
     assert (tmp_path / "new" / "f.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "new" / "f.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(("n_sets", "n_bars"), [(1, 1), (4, 4), (5, 1)])
+def test_differences_are_drawn_with_the_intervals_of_the_verdicts(n_sets, n_bars):
+    index = pd.MultiIndex.from_product(
+        [list("abcde")[:n_sets], range(10), [90], [10]], names=SPLIT_COLUMNS
+    )
+    gains = pd.DataFrame({"gain": np.sin(np.arange(len(index)))}, index)
+    figure = plot_differences({"series": gains}, "points")
+    plt.close(figure)
+    ends = [segment[:, 0] for segment in figure.axes[0].collections[0].get_segments()]
+    assert len(ends) == n_bars
+    assert np.allclose(ends, compare("gain", gains["gain"])[["low", "high"]])

@@ -35,9 +35,13 @@ def check_cells(name: str, shape: tuple[int, int], cure: str) -> None:
         )
 
 
-def check_labels_present(y: ArrayLike) -> None:
-    if y is not None and np.any(pd.isna(np.asarray(y))):
+def check_labels(y: ArrayLike) -> None:
+    # In a list of words, NumPy would turn NaN into the word "nan".
+    labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if y is not None and np.any(pd.isna(labels)):
         raise ValueError("y has missing labels (NaN or None). Drop those rows.")
+    if labels.dtype == object and len({isinstance(label, str) for label in labels.flat}) > 1:
+        raise ValueError("y mixes words and numbers. Make all the labels one or the other.")
 
 
 def check_penalty(C: Any) -> None:
@@ -50,7 +54,7 @@ def check_training_rows(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """X, y and the row weights as arrays, less the rows of weight 0. Records X's columns."""
     _refuse_text(X)
-    check_labels_present(y)
+    check_labels(y)
     rows, labels = validate_data(model, X, y, **ARRAY_RULES)
     _refuse_gaps(model, rows)
     check_classification_targets(labels)
@@ -93,9 +97,13 @@ def _refuse_text(X: Any) -> None:
         X = np.asarray(X)
         if X.ndim != 2 or X.dtype.kind not in "OSU":
             return
-    text = [name for name, column in pd.DataFrame(X).items() if _is_text(column)]
-    if text:
+    table = pd.DataFrame(X)
+    if text := [name for name, column in table.items() if _is_text(column)]:
         raise ValueError(f"X has text, categories or dates in {_columns(text)}. {CURE}")
+    # pd.NA among objects cannot even become a float, so it would not reach _refuse_gaps.
+    _refuse_missing(
+        [name for name, cells in table.items() if cells.dtype == object and cells.hasnans]
+    )
 
 
 def _is_text(column: pd.Series) -> bool:
@@ -109,12 +117,14 @@ def _refuse_gaps(model: BaseEstimator, X: np.ndarray) -> None:
     if np.isfinite(X.min()) and np.isfinite(X.max()):
         return
     names = getattr(model, "feature_names_in_", np.arange(X.shape[1]))
-    if (missing := np.isnan(X).any(axis=0)).any():
-        raise ValueError(
-            f"X has missing cells (NaN) in {_columns(names[missing].tolist())}. {CURE}"
-        )
+    _refuse_missing(names[np.isnan(X).any(axis=0)].tolist())
     infinite = names[np.isinf(X).any(axis=0)].tolist()
     raise ValueError(f"X has infinite values in {_columns(infinite)}. Replace or drop them.")
+
+
+def _refuse_missing(columns: list[Any]) -> None:
+    if columns:
+        raise ValueError(f"X has missing cells (NaN) in {_columns(columns)}. {CURE}")
 
 
 def _columns(names: list[Any]) -> str:

@@ -15,7 +15,7 @@ from replication.core.validation import (
     check_above,
     check_cells,
     check_count,
-    check_labels_present,
+    check_labels,
     check_training_rows,
 )
 from replication.methods.fuzzy_cmeans import fuzzy_cmeans
@@ -37,8 +37,11 @@ class FCMUnderSampler(BaseUnderSampler):
         A cluster's share of the rows kept: in proportion to its size, or the same for all.
     fuzzifier : float
         The exponent m, above 1. Near 1, fuzzy c-means becomes k-means.
-    max_iter, tol : int, float
-        The clustering stops after `max_iter` steps, or when its objective moves by under `tol`.
+    max_iter : int
+        Most steps of the clustering.
+    tol : float or None
+        It stops sooner when its objective moves by no more than this. None means 1e-5 of the
+        objective per row, which suits any spread of the class.
     scaling : "robust", "minmax" or None
         How columns are brought to [-1, 1] to measure distances, as in `ELMClassifier`.
     random_state : int, RandomState or None
@@ -48,7 +51,8 @@ class FCMUnderSampler(BaseUnderSampler):
     ----------
     sample_indices_ : the positions of the rows kept, ascending.
     sampling_strategy_ : dict from a class to the number of its rows to keep.
-    cluster_centers_ : dict from a class that was cut to its centres, in the units of X.
+    cluster_centers_ : dict from a class that was cut to its centres, in the units of X. They
+        are centres of the rows as scaled, so "robust" holds them inside the range that it clips to.
     labels_ : each row's cluster within its class, or -1 if the class was not cut.
     """
 
@@ -60,7 +64,7 @@ class FCMUnderSampler(BaseUnderSampler):
         allocation: str = "proportional",
         fuzzifier: float = 2.0,
         max_iter: int = 100,
-        tol: float = 1e-5,
+        tol: float | None = None,
         scaling: str | None = "robust",
         random_state: Seed = None,
     ) -> None:
@@ -75,7 +79,7 @@ class FCMUnderSampler(BaseUnderSampler):
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         """The rows of X and y that are kept, each in the kind of container that it came in."""
-        check_labels_present(y)  # the base class would fail to sort them, and not say why
+        check_labels(y)  # the base class would fail to sort them, and not say why
         return super().fit_resample(X, y)
 
     def __sklearn_tags__(self) -> Tags:
@@ -91,7 +95,9 @@ class FCMUnderSampler(BaseUnderSampler):
             )
         check_above("fuzzifier", self.fuzzifier, 1)
         check_count("max_iter", self.max_iter)
-        check_above("tol", self.tol, 0)
+        if self.tol is not None:
+            check_above("tol", self.tol, 0)
+        check_labels(y)
         y, one_hot = check_target_type(y, indicate_one_vs_all=True)
         check_training_rows(self, _dense(X), y, None)
         if issparse(X):

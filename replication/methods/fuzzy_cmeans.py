@@ -4,15 +4,17 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 TINY = np.finfo(float).tiny
+RELATIVE_TOL = 1e-5
 
 
 def fuzzy_cmeans(
-    X: np.ndarray, start: np.ndarray, fuzzifier: float, max_iter: int, tol: float
+    X: np.ndarray, start: np.ndarray, fuzzifier: float, max_iter: int, tol: float | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The centres, and the squared distances to them (clusters x rows).
 
-    `start` holds the first memberships (clusters x rows). The stopping rule is MATLAB's: the
-    objective moves by less than `tol`.
+    `start` holds the first memberships (clusters x rows). It stops when the objective moves by
+    no more than `tol`, as MATLAB does. A fixed `tol` can stop a tight cloud of rows, or a large
+    fuzzifier, at the random start; None makes it a small share of the objective per row.
     """
     centres = np.tile(X.mean(axis=0), (len(start), 1))
     squares = np.empty(start.shape)
@@ -22,7 +24,7 @@ def fuzzy_cmeans(
         np.divide(weights @ X, totals, out=centres, where=totals > TINY)  # an empty one stays put
         cdist(centres, X, "sqeuclidean", out=squares)
         objective = np.vdot(weights, squares)
-        if abs(previous - objective) < tol:
+        if abs(previous - objective) <= (RELATIVE_TOL * objective / len(X) if tol is None else tol):
             break
         weights, previous = memberships(squares, fuzzifier), objective
         weights **= fuzzifier

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from replication.study.runner import by_split
-from replication.study.verdicts import NOT_RUN, resampled_interval, t_interval
+from replication.study.verdicts import NOT_RUN, compare, resampled_interval
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 ORANGE, SKY, GREEN = "#E69F00", "#56B4E9", "#009E73"
@@ -74,15 +74,15 @@ def draw_boundary(ax: Axes, model: Any, X: np.ndarray, method: str) -> None:
     ax.contour(*plane, outputs, [0], colors=method_color(method))
 
 
-def draw_band(ax: Axes, curves: pd.DataFrame, method: str, slot: int) -> None:
+def draw_band(ax: Axes, curves: pd.DataFrame, method: str, slot: int, **style: Any) -> None:
     """A method's mean curve in percent, with its 95% interval.
 
     `curves` has a row for each split of one set, and a column for each x. Each `slot` has its
-    own dashes.
+    own dashes, and `style` goes to the line.
     """
     mean, low, high = np.clip(resampled_interval(curves), 0, 100)
     x, color = curves.columns.to_numpy(float), method_color(method)
-    ax.plot(x, mean, color=color, linestyle=DASHES[slot % len(DASHES)], label=method)
+    ax.plot(x, mean, color=color, linestyle=DASHES[slot % len(DASHES)], label=method, **style)
     ax.fill_between(x, low, high, color=color, alpha=0.12, linewidth=0)
 
 
@@ -109,14 +109,16 @@ def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figu
 
 
 def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Figure:
-    """Each column's mean over the sets with its 95% interval, and a tick for each set."""
-    names = next(iter(differences.values())).columns
+    """Each column's 95% interval as `compare` gives it; over many sets, with a tick for each."""
+    intervals = {
+        series: pd.concat(compare(name, frame[name]) for name in frame).set_index("comparison")
+        for series, frame in differences.items()
+    }
+    names = pd.concat(intervals.values()).index.unique()
     figure, ax = plt.subplots(figsize=(8, 1.2 + 0.2 * len(names) * len(differences)))
-    for i, (series, frame) in enumerate(differences.items()):
-        means = frame.groupby("dataset").mean()
-        bars = pd.DataFrame([t_interval(means[name]) for name in names], index=names)
-        bars.columns = ["estimate", "low", "high"]
+    for i, (series, bars) in enumerate(intervals.items()):
         y = _intervals(ax, bars, names, i, len(differences), series, f"C{i}")
+        means = differences[series].groupby("dataset").mean().reindex(columns=bars.index)
         ax.scatter(means, np.tile(y, (len(means), 1)), 40, f"C{i}", marker="|", linewidths=0.8)
     ax.axvline(0, color="#666666", linewidth=1, zorder=1)
     ax.set_xlabel(label)

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
-from replication.study.plots import add_legend, draw_band, method_color
+from replication.study.plots import MARKERS, add_legend, draw_band, method_color
 from replication.study.runner import SPLIT_COLUMNS, Row, Split
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
@@ -25,7 +25,7 @@ def roc_points(model: Any, split: Split) -> Row:
 
 
 def plot_roc(results: pd.DataFrame) -> Figure:
-    """A panel a set, from rows of `roc_points`. A dot shows where a method's labels fall."""
+    """A panel a set, from rows of `roc_points`. A marker shows where a method's labels fall."""
     sets = results.groupby("dataset", sort=False)
     columns = min(len(sets), 4)
     rows = -(-len(sets) // columns)
@@ -39,7 +39,8 @@ def plot_roc(results: pd.DataFrame) -> Figure:
             draw_band(ax, 100 * curves, method, slot)
             TP, FN, FP, TN = folds[["TP", "FN", "FP", "TN"]].sum()
             point = 100 * FP / (FP + TN), 100 * TP / (TP + FN)
-            ax.plot(*point, "o", color=method_color(method), mec="black", ms=6, zorder=3)
+            marker, color = MARKERS[slot % len(MARKERS)], method_color(method)
+            ax.plot(*point, marker, color=color, mfc="none", mew=1.5, ms=7, zorder=3)
         ax.set(xlim=(-4, 104), ylim=(-4, 104))
         ax.set_title(name, parse_math=False)
     figure.supxlabel("false positive rate (%)", fontsize="medium")

@@ -111,7 +111,7 @@ def by_split(results: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 def number_classes(y: Any) -> np.ndarray:
     """0 for the largest class, and so on down to the smallest. Ties go by the label."""
-    if np.any(pd.isna(np.asarray(y))):
+    if np.any(pd.isna(np.asarray(y, dtype=object))):
         raise ValueError("y has missing labels (NaN or None). Drop those rows.")
     _, codes, sizes = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
     return np.argsort(np.argsort(-sizes, kind="stable"))[codes]
