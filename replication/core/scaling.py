@@ -17,7 +17,7 @@ class Scaler:
     clip: bool
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        centre, radius = self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
+        centre, radius = self._centre_and_radius()
         radius[radius <= ROUNDING * np.abs(centre)] = np.inf
         if self.clip:
             X = np.clip(X, self.low, self.high)
@@ -25,7 +25,11 @@ class Scaler:
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:
         """Back to the columns' own units."""
-        return self.high / 2 + self.low / 2 + scaled * (self.high / 2 - self.low / 2)
+        centre, radius = self._centre_and_radius()
+        return centre + scaled * radius
+
+    def _centre_and_radius(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
 
 
 def fit_scaler(X: np.ndarray, weights: np.ndarray, scaling: str | None) -> Scaler:

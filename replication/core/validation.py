@@ -53,7 +53,7 @@ def check_training_rows(
     model: BaseEstimator, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """X, y and the row weights as arrays, less the rows of weight 0. Records X's columns."""
-    _refuse_text(X)
+    _refuse_non_numbers(X)
     check_labels(y)
     rows, labels = validate_data(model, X, y, **ARRAY_RULES)
     _refuse_gaps(model, rows)
@@ -68,7 +68,7 @@ def check_training_rows(
 def check_new_rows(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
     """X as an array, with the columns that the model was fitted on."""
     check_is_fitted(model)
-    _refuse_text(X)
+    _refuse_non_numbers(X)
     rows = validate_data(model, X, reset=False, **ARRAY_RULES)
     _refuse_gaps(model, rows)
     return rows
@@ -92,7 +92,7 @@ def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
     return weights
 
 
-def _refuse_text(X: Any) -> None:
+def _refuse_non_numbers(X: Any) -> None:
     if not isinstance(X, pd.DataFrame):
         X = np.asarray(X)
         if X.ndim != 2 or X.dtype.kind not in "OSU":
