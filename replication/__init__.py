@@ -3,8 +3,10 @@
 from replication.core.elm import ELMClassifier
 from replication.core.path import penalty_path
 from replication.core.ridge import solve_ridge
+from replication.methods.boosting import BoostedELMClassifier
 from replication.methods.csd_elm import CSDELMClassifier
 from replication.methods.fcm_elm import FCMUnderSampler
+from replication.methods.os_elm import OSELMClassifier
 from replication.study import parameters
 from replication.study.datasets import catalog, load_dataset
 from replication.study.encoding import make_encoder
@@ -26,10 +28,12 @@ from replication.study.tuning import path_scores, tune
 from replication.study.verdicts import claim, compare, log_spread
 
 __all__ = [
+    "BoostedELMClassifier",
     "CSDELMClassifier",
     "ELMClassifier",
     "FCMUnderSampler",
     "Findings",
+    "OSELMClassifier",
     "Report",
     "Split",
     "Table",

@@ -9,13 +9,21 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.datasets import make_classification
+from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import replication
-from replication import ELMClassifier, load_dataset, make_encoder
+from replication import (
+    BoostedELMClassifier,
+    ELMClassifier,
+    OSELMClassifier,
+    load_dataset,
+    make_encoder,
+)
 
 EXPORTED = [getattr(replication, name) for name in replication.__all__]
 ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseEstimator)]
@@ -23,7 +31,14 @@ ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseE
 
 @pytest.fixture(params=[e for e in ESTIMATORS if is_classifier(e())])
 def model(request):
+    if request.param is BoostedELMClassifier:
+        return BoostedELMClassifier(OSELMClassifier(), random_state=0)
     return request.param(random_state=0)
+
+
+def elm_of(model):
+    """What holds the ELM's parameters: the model, or an ensemble's estimator."""
+    return getattr(model, "estimator", model)
 
 
 def train(estimator, X, y):
@@ -41,7 +56,7 @@ def test_scikit_learn_checks(estimator, check):
 def test_pipeline_grid_search_and_pickle_on_a_table_with_text_and_gaps(model):
     X, y = load_dataset("credit-a")
     pipeline = make_pipeline(make_encoder(), model)
-    grid = {f"{pipeline.steps[-1][0]}__n_hidden": [1, 100]}
+    grid = {name: [1, 100] for name in pipeline.get_params() if name.endswith("__n_hidden")}
     search = GridSearchCV(pipeline, grid, cv=3, error_score="raise").fit(X, y)
     one_node, many_nodes = search.cv_results_["mean_test_score"]
     assert is_classifier(search)
@@ -66,7 +81,8 @@ def test_label_types(model, data, dtype):
 def test_one_seed_gives_one_hidden_layer(model, data):
     X, y = data
     expected = ELMClassifier(random_state=0).fit(X, y).hidden_activations(X)
-    assert_array_equal(model.fit(X, y).hidden_activations(X), expected)
+    first = getattr(model.fit(X, y), "estimators_", [model])[0]
+    assert_array_equal(first.hidden_activations(X), expected)
 
 
 def test_units_do_not_matter(model, data):
@@ -92,17 +108,17 @@ def test_one_wild_cell_does_not_spoil_the_fit(model, name, column):
     wild[0, column] = 99999
 
     def score(rows, scaling):
-        model.set_params(scaling=scaling).fit(rows, y_train)
-        return balanced_accuracy_score(y_test, model.predict(test))
+        elm_of(model).set_params(scaling=scaling)
+        return balanced_accuracy_score(y_test, model.fit(rows, y_train).predict(test))
 
-    default = model.scaling
+    default = elm_of(model).scaling
     assert score(wild, default) > score(train, default) - 0.02
     assert score(wild, "minmax") < score(train, default) - 0.1
 
 
 def test_float32_with_a_weak_penalty(model, data):
     X, y = data
-    model.set_params(n_hidden=500, C=1e7)
+    elm_of(model).set_params(n_hidden=500, C=1e7)
     new = X + np.random.default_rng(0).normal(0, 0.1, X.shape)
     expected = clone(model).fit(X, y).predict(new)
     assert np.mean(model.fit(X.astype("f4"), y).predict(new.astype("f4")) == expected) >= 0.99
@@ -110,8 +126,9 @@ def test_float32_with_a_weak_penalty(model, data):
 
 def test_fit_and_predict_never_hold_all_of_h(model):
     X, y = make_classification(50_000, 5, random_state=0)
+    elm_of(model).set_params(n_hidden=200)
     tracemalloc.start()
-    model.set_params(n_hidden=200).fit(X, y).predict(X)
+    model.fit(X, y).predict(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50_000 * 200 * 8 / 4
@@ -177,6 +194,12 @@ SENSELESS = {
     "allocation": ["even", None],
     "fuzzifier": [0.5, 1, np.inf, np.nan, "2"],
     "max_iter": [0],
+    "initial_size": [0, 1.5],
+    "chunk_size": [0, "20"],
+    "recursion": ["inverse", None],
+    "estimator": ["tree", ELMClassifier, Ridge(), KNeighborsClassifier()],
+    "n_estimators": [0, 2.5],
+    "train_weighted": ["false"],
     "tol": [-1, "1e-5"],
 }
 

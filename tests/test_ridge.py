@@ -99,3 +99,14 @@ def test_weak_penalties_and_extreme_weights_on_a_real_hidden_layer(n_hidden, C, 
     assert_allclose(H @ solve_ridge(H, T, weights, C), expected, **close)
     assert_allclose(H @ coefs[:, 0], expected, **close)
     assert_allclose(leave_one_out[:, 0], refits(H, T, weights, C), **close)
+
+
+@pytest.mark.parametrize("form", ["N x N", "L x L"])
+def test_the_correction_step_wins_back_the_digits_that_a_gram_matrix_loses(form):
+    """Uncorrected, the outputs are off by about 1e-5."""
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(200, 3)), rng.random(200) < 0.3
+    H = ELMClassifier(100, random_state=0).fit(X, y).hidden_activations(X)
+    T, weights = np.where(y, 1.0, -1.0)[:, None], np.ones(200)
+    expected = H @ definition(H, T, weights, 2e7)
+    assert_allclose(H @ solve_ridge(H, T, weights, 2e7, form), expected, atol=2e-7, rtol=0)

@@ -11,7 +11,9 @@ from replication.core.hidden import Activations, HiddenLayer, Seed
 from replication.core.ridge import multiply, solve_ridge
 from replication.core.scaling import fit_scaler
 from replication.core.validation import (
+    all_or_nothing,
     check_above,
+    check_classes,
     check_count,
     check_new_rows,
     check_penalty,
@@ -44,13 +46,11 @@ class BaseELM(ClassifierMixin, BaseEstimator):
         return self.hidden_layer_(rows)
 
     def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Self:
-        before = vars(self).copy()
-        try:
+        with all_or_nothing(self):
             check_penalty(self.C)
-            self.output_weights_ = solve_ridge(*self._pose(X, y, sample_weight), self.C)
-        except BaseException:
-            self.__dict__ = before  # never a new hidden layer under the old output weights
-            raise
+            H, targets, weights = self._pose(X, y, sample_weight)
+            self.hidden_layer_ = H.layer
+            self.output_weights_ = solve_ridge(H, targets, weights, self.C)
         return self
 
     def _pose(
@@ -59,20 +59,16 @@ class BaseELM(ClassifierMixin, BaseEstimator):
         """All of a fit but the solve: H, the targets T and the row weights."""
         check_count("n_hidden", self.n_hidden)
         rows, labels, weights = check_training_rows(self, X, y, sample_weight)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) == 1:
-            raise ValueError(
-                f"The training rows hold only one class, {self.classes_.tolist()[0]!r}; "
-                "a classifier needs two or more."
-            )
+        self.classes_, codes = check_classes(labels)
         scaler = fit_scaler(rows, weights, self.scaling)
-        self.hidden_layer_ = HiddenLayer.draw(scaler, self.n_hidden, self.random_state)
-        columns = [1] if len(self.classes_) == 2 else np.arange(len(self.classes_))
-        targets = np.where(codes[:, None] == columns, 1.0, -1.0)
-        weights = weights * self._cost(rows, codes, weights)
-        return Activations(self.hidden_layer_, rows), targets, weights
+        H = Activations(HiddenLayer.draw(scaler, self.n_hidden, self.random_state), rows)
+        return H, self._targets(codes), weights * self._cost(H, codes, weights)
 
-    def _cost(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def _targets(self, codes: np.ndarray) -> np.ndarray:
+        columns = [1] if len(self.classes_) == 2 else np.arange(len(self.classes_))
+        return np.where(codes[:, None] == columns, 1.0, -1.0)
+
+    def _cost(self, H: Activations, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The method's factor on each row's weight. `codes` index `classes_`."""
         raise NotImplementedError
 
@@ -123,7 +119,10 @@ class ELMClassifier(BaseELM):
         """Fit the output weights. A row of weight 2 counts as two rows, one of weight 0 as none."""
         return self._fit(X, y, sample_weight)
 
-    def _cost(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def _cost(self, H: Activations, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return self._class_factors(codes, weights)
+
+    def _class_factors(self, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         if self.class_weight is None:
             return np.ones(len(codes))
         if isinstance(self.class_weight, Mapping):

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from replication.core.elm import BaseELM
-from replication.core.hidden import Activations
+from replication.core.hidden import Activations, HiddenLayer
 from replication.core.ridge import multiply, ridge_path
 from replication.core.validation import check_new_rows
 
@@ -18,6 +18,7 @@ class PenaltyPath:
 
     Cs: np.ndarray
     _model: BaseELM
+    _layer: HiddenLayer
     _coefs: np.ndarray
     _leave_one_out: np.ndarray
 
@@ -33,7 +34,7 @@ class PenaltyPath:
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         rows = check_new_rows(self._model, X)
-        return self._by_penalty(multiply(Activations(self._model.hidden_layer_, rows), self._coefs))
+        return self._by_penalty(multiply(Activations(self._layer, rows), self._coefs))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self._model._labels(self.decision_function(X))
@@ -64,4 +65,4 @@ def penalty_path(
     if sample_weight is not None and not np.all(sample_weight):
         raise ValueError("A row of weight 0 has no leave-one-out output. Drop those rows.")
     coefs, leave_one_out = ridge_path(H[:], targets, weights, penalties)
-    return PenaltyPath(penalties, model, coefs, leave_one_out)
+    return PenaltyPath(penalties, model, H.layer, coefs, leave_one_out)

@@ -9,11 +9,12 @@ That is the unweighted problem for A = √w H and B = √w T, so that
     β = Aᵀ (A Aᵀ + I/C)⁻¹ B      (the N x N form)
       = (Aᵀ A + I/C)⁻¹ Aᵀ B      (the L x L form).
 
-Both square A's condition number. Where the penalty is too weak to make up for that, or absent,
-the solution comes from an orthogonal factorisation of A instead.
+Both square A's condition number. Where that costs half the digits, one correction step wins them
+back. Where the penalty is too weak even for that, or absent, the solution comes from an orthogonal
+factorisation of A instead.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -48,7 +49,7 @@ def solve_ridge(
         raise ValueError(f"form must be 'N x N', 'L x L' or None; got {form!r}.")
     n_rows, n_hidden = H.shape
     if form == "N x N" or (form is None and n_rows <= n_hidden):
-        return _solve_n_by_n(*_weighted(H, T, weights, slice(None)), C)
+        return _solve_n_by_n(*weighted(H, T, weights, slice(None)), C)
     return _solve_l_by_l(H, T, weights, C)
 
 
@@ -60,7 +61,7 @@ def ridge_path(
     With A = U diag(s) Vᵀ, a penalty only changes the factors 1 / (s² + 1/C). Row i's leave-one-out
     residual is its residual over 1 - leverage_i. Every C must be finite.
     """
-    A, B = _weighted(H, T, weights, slice(None))
+    A, B = weighted(H, T, weights, slice(None))
     wide = len(A) <= A.shape[1]
     squares, vectors, images = _spectrum(A.T if wide else A, Cs.max())
     factors = 1 / (squares[:, None] + 1 / Cs)
@@ -79,36 +80,64 @@ def ridge_path(
 
 def multiply(H: Matrix, coefs: np.ndarray) -> np.ndarray:
     """The outputs H β, without holding all of H."""
-    return np.concatenate([np.tensordot(H[rows], coefs, axes=1) for rows in _row_blocks(H)])
+    return np.concatenate([np.tensordot(H[rows], coefs, axes=1) for rows in row_blocks(H)])
+
+
+def weighted(
+    H: Matrix, T: np.ndarray, weights: np.ndarray, rows: slice
+) -> tuple[np.ndarray, np.ndarray]:
+    """Some rows of A and B."""
+    root = np.sqrt(weights[rows], dtype=float)[:, None]
+    return root * H[rows], root * T[rows]
+
+
+def row_blocks(H: Matrix, size: int | None = None, first: int = 0) -> Iterator[slice]:
+    """H's rows from `first` on, `size` at a time: by default, as many as suit the cache."""
+    n_rows, n_hidden = H.shape
+    size = size or max(BLOCK_CELLS // n_hidden, min(n_hidden, 1024))  # thin blocks are slow
+    return (slice(start, start + size) for start in range(first, n_rows, size))
 
 
 def _solve_n_by_n(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
     if _penalty_is_lost(C, np.vdot(A, A)):
         return _solve_by_svd(A, B, C)
-    return A.T @ _solve_by_cholesky(A @ A.T, B, C)
+    return A.T @ _solve_by_cholesky(A @ A.T, B, C, lambda dual: B - A @ (A.T @ dual))
 
 
 def _solve_l_by_l(H: Matrix, T: np.ndarray, weights: np.ndarray, C: float) -> np.ndarray:
+    def blocks() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        return (weighted(H, T, weights, rows) for rows in row_blocks(H))
+
+    def misfit(coefs: np.ndarray) -> Any:
+        return sum(A.T @ (B - A @ coefs) for A, B in blocks())
+
     n_hidden = H.shape[1]
     if np.isfinite(C):
         gram, moments = np.zeros((n_hidden, n_hidden)), np.zeros((n_hidden, T.shape[1]))
-        for rows in _row_blocks(H):
-            A, B = _weighted(H, T, weights, rows)
+        for A, B in blocks():
             gram += A.T @ A
             moments += A.T @ B
         if not _penalty_is_lost(C, np.trace(gram)):
-            return _solve_by_cholesky(gram, moments, C)
+            return _solve_by_cholesky(gram, moments, C, misfit)
     # The triangle R of [A B] = QR poses the same least-squares problem in at most L + k rows.
     triangle: Any = np.empty((0, n_hidden + T.shape[1]))
-    for rows in _row_blocks(H):
-        block = np.hstack(_weighted(H, T, weights, rows))
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+    for block in blocks():
+        triangle = np.linalg.qr(np.vstack([triangle, np.hstack(block)]), mode="r")
     return _solve_by_svd(triangle[:, :n_hidden], triangle[:, n_hidden:], C)
 
 
-def _solve_by_cholesky(gram: np.ndarray, right_side: np.ndarray, C: float) -> np.ndarray:
+def _solve_by_cholesky(
+    gram: np.ndarray, right_side: np.ndarray, C: float, misfit: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """`misfit(x)` is right_side - gram @ x, worked out from A and so without gram's rounding."""
     gram[np.diag_indices_from(gram)] += 1 / C
-    return scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram, overwrite_a=True), right_side)
+    norm = np.linalg.norm(gram, 1)
+    factor = scipy.linalg.cho_factor(gram, overwrite_a=True)
+    x = scipy.linalg.cho_solve(factor, right_side)
+    inverse_condition, _ = scipy.linalg.lapack.dpocon(factor[0], norm)
+    if inverse_condition < np.sqrt(EPSILON):
+        x += scipy.linalg.cho_solve(factor, misfit(x) - x / C)
+    return x
 
 
 def _solve_by_svd(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
@@ -131,16 +160,3 @@ def _spectrum(M: np.ndarray, largest_C: float) -> tuple[np.ndarray, np.ndarray, 
 def _penalty_is_lost(C: float, trace: float, margin: float = 1e4) -> bool:
     """Whether 1/C is within a factor `margin` of the rounding error in a Gram matrix."""
     return bool(margin * EPSILON * trace >= 1 / C)
-
-
-def _weighted(
-    H: Matrix, T: np.ndarray, weights: np.ndarray, rows: slice
-) -> tuple[np.ndarray, np.ndarray]:
-    root = np.sqrt(weights[rows], dtype=float)[:, None]
-    return root * H[rows], root * T[rows]
-
-
-def _row_blocks(H: Matrix) -> Iterator[slice]:
-    n_rows, n_hidden = H.shape
-    size = max(BLOCK_CELLS // n_hidden, min(n_hidden, 1024))  # thin blocks slow the products down
-    return (slice(start, start + size) for start in range(0, n_rows, size))

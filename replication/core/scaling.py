@@ -16,9 +16,18 @@ class Scaler:
     high: np.ndarray
     clip: bool
 
+    @classmethod
+    def identity(cls, n_columns: int) -> "Scaler":
+        return cls(-np.ones(n_columns), np.ones(n_columns), clip=False)
+
+    @property
+    def constant(self) -> np.ndarray:
+        centre, radius = self._centre_and_radius()
+        return radius <= ROUNDING * np.abs(centre)
+
     def __call__(self, X: np.ndarray) -> np.ndarray:
         centre, radius = self._centre_and_radius()
-        radius[radius <= ROUNDING * np.abs(centre)] = np.inf
+        radius[self.constant] = np.inf
         if self.clip:
             X = np.clip(X, self.low, self.high)
         return (X - centre) / radius
@@ -28,21 +37,29 @@ class Scaler:
         centre, radius = self._centre_and_radius()
         return centre + scaled * radius
 
+    def outside(self, X: np.ndarray) -> np.ndarray:
+        """Whether each cell lies past its column's range, by more than rounding."""
+        centre, radius = self._centre_and_radius()
+        return np.abs(X - centre) > radius + ROUNDING * (np.abs(centre) + radius)
+
     def _centre_and_radius(self) -> tuple[np.ndarray, np.ndarray]:
         return self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
 
 
+def check_scaling(scaling: object) -> None:
+    if scaling not in ("robust", "minmax", None):
+        raise ValueError(f"scaling must be 'robust', 'minmax' or None; got {scaling!r}.")
+
+
 def fit_scaler(X: np.ndarray, weights: np.ndarray, scaling: str | None) -> Scaler:
     """Learn the ranges from rows of positive weight; a weight counts as that many copies."""
+    check_scaling(scaling)
     if scaling is None:
-        ones = np.ones(X.shape[1])
-        return Scaler(-ones, ones, clip=False)
+        return Scaler.identity(X.shape[1])
     if scaling == "minmax":
         return Scaler(X.min(axis=0).astype(float), X.max(axis=0).astype(float), clip=False)
-    if scaling == "robust":
-        low, high = np.transpose([_robust_range(column.astype(float), weights) for column in X.T])
-        return Scaler(low, high, clip=True)
-    raise ValueError(f"scaling must be 'robust', 'minmax' or None; got {scaling!r}.")
+    low, high = np.transpose([_robust_range(column.astype(float), weights) for column in X.T])
+    return Scaler(low, high, clip=True)
 
 
 def _robust_range(column: np.ndarray, weights: np.ndarray) -> tuple[float, float]:

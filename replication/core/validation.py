@@ -1,5 +1,7 @@
 """Checks of parameters and input, with errors that name the cause and the cure."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,6 +16,22 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 CURE = "Put replication.make_encoder() first in a pipeline: it encodes text and fills in gaps."
 MAX_CELLS = 250_000_000  # in one working array: 2 GB
 ARRAY_RULES = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
+
+
+@contextmanager
+def all_or_nothing(model: BaseEstimator) -> Iterator[None]:
+    """Put the model's attributes back if the block fails. It must replace them, not alter them."""
+    before = vars(model).copy()
+    try:
+        yield
+    except BaseException:
+        model.__dict__ = before
+        raise
+
+
+def check_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
 
 
 def check_count(name: str, value: Any, minimum: int = 1) -> None:
@@ -35,13 +53,22 @@ def check_cells(name: str, shape: tuple[int, int], cure: str) -> None:
         )
 
 
-def check_labels(y: ArrayLike) -> None:
+def check_labels(y: ArrayLike, holder: str = "y") -> None:
     # In a list of words, NumPy would turn NaN into the word "nan".
     labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     if y is not None and np.any(pd.isna(labels)):
-        raise ValueError("y has missing labels (NaN or None). Drop those rows.")
+        raise ValueError(f"{holder} has missing labels (NaN or None). Drop those rows.")
     if labels.dtype == object and len({isinstance(label, str) for label in labels.flat}) > 1:
-        raise ValueError("y mixes words and numbers. Make all the labels one or the other.")
+        raise ValueError(f"{holder} mixes words and numbers. Make all the labels one or the other.")
+
+
+def check_classes(labels: np.ndarray, holder: str = "y") -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and each label's place among them."""
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        found = f"only one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
+        raise ValueError(f"{holder} holds {found}; a classifier needs two or more.")
+    return classes, codes
 
 
 def check_penalty(C: Any) -> None:
@@ -53,11 +80,21 @@ def check_training_rows(
     model: BaseEstimator, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """X, y and the row weights as arrays, less the rows of weight 0. Records X's columns."""
+    rows, labels, weights = check_chunk(model, X, y, sample_weight, first=True)
+    if not len(rows):
+        raise ValueError("sample_weight is zero for every row.")
+    check_classification_targets(labels)
+    return rows, labels, weights
+
+
+def check_chunk(
+    model: BaseEstimator, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, first: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The same for a part of a stream, of which no row may be left. The first sets the columns."""
     _refuse_non_numbers(X)
     check_labels(y)
-    rows, labels = validate_data(model, X, y, **ARRAY_RULES)
+    rows, labels = validate_data(model, X, y, reset=first, **ARRAY_RULES)
     _refuse_gaps(model, rows)
-    check_classification_targets(labels)
     weights = _check_weights(sample_weight, len(rows))
     if weights.all():
         return rows, labels, weights
@@ -74,6 +111,18 @@ def check_new_rows(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
     return rows
 
 
+def column_names(model: BaseEstimator) -> np.ndarray:
+    """The names of the model's columns, or else their numbers."""
+    return getattr(model, "feature_names_in_", np.arange(model.n_features_in_))
+
+
+def list_columns(names: list[Any]) -> str:
+    """For a message, as "columns 'a', 'b'"."""
+    shown = ", ".join(map(repr, names[:5]))
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return f"column{'s' if len(names) > 1 else ''} {shown}{more}"
+
+
 def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
     if sample_weight is None:
         return np.ones(n_rows)
@@ -87,8 +136,6 @@ def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
         raise ValueError(
             f"sample_weight must be finite and not negative; row {row} has {weights[row]}."
         )
-    if not weights.any():
-        raise ValueError("sample_weight is zero for every row.")
     return weights
 
 
@@ -99,7 +146,7 @@ def _refuse_non_numbers(X: Any) -> None:
             return
     table = pd.DataFrame(X)
     if text := [name for name, column in table.items() if _is_text(column)]:
-        raise ValueError(f"X has text, categories or dates in {_columns(text)}. {CURE}")
+        raise ValueError(f"X has text, categories or dates in {list_columns(text)}. {CURE}")
     # pd.NA among objects cannot even become a float, so it would not reach _refuse_gaps.
     _refuse_missing(
         [name for name, cells in table.items() if cells.dtype == object and cells.hasnans]
@@ -116,18 +163,12 @@ def _is_text(column: pd.Series) -> bool:
 def _refuse_gaps(model: BaseEstimator, X: np.ndarray) -> None:
     if np.isfinite(X.min()) and np.isfinite(X.max()):
         return
-    names = getattr(model, "feature_names_in_", np.arange(X.shape[1]))
+    names = column_names(model)
     _refuse_missing(names[np.isnan(X).any(axis=0)].tolist())
     infinite = names[np.isinf(X).any(axis=0)].tolist()
-    raise ValueError(f"X has infinite values in {_columns(infinite)}. Replace or drop them.")
+    raise ValueError(f"X has infinite values in {list_columns(infinite)}. Replace or drop them.")
 
 
 def _refuse_missing(columns: list[Any]) -> None:
     if columns:
-        raise ValueError(f"X has missing cells (NaN) in {_columns(columns)}. {CURE}")
-
-
-def _columns(names: list[Any]) -> str:
-    shown = ", ".join(map(repr, names[:5]))
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return f"column{'s' if len(names) > 1 else ''} {shown}{more}"
+        raise ValueError(f"X has missing cells (NaN) in {list_columns(columns)}. {CURE}")

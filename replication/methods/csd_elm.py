@@ -8,8 +8,8 @@ from scipy.special import softmax
 from sklearn.cluster import MiniBatchKMeans
 
 from replication.core.elm import BaseELM
-from replication.core.hidden import Seed
-from replication.core.validation import check_count
+from replication.core.hidden import Activations, Seed
+from replication.core.validation import check_count, check_flag
 
 
 class CSDELMClassifier(BaseELM):
@@ -56,15 +56,14 @@ class CSDELMClassifier(BaseELM):
         """Weight the rows, then fit the output weights (Algorithm 2)."""
         return self._fit(X, y, None)
 
-    def _cost(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def _cost(self, H: Activations, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         check_count("n_clusters", self.n_clusters)
-        if not isinstance(self.rescale, bool | np.bool_):
-            raise ValueError(f"rescale must be True or False; got {self.rescale!r}.")
+        check_flag("rescale", self.rescale)
         rarity = len(codes) / np.bincount(codes)[codes]  # eq. 1
         share, closeness = np.empty((2, len(codes)))
         for code in range(len(self.classes_)):
             members = codes == code
-            scaled = self.hidden_layer_.scaler(X[members])
+            scaled = H.layer.scaler(H.X[members])
             share[members], closeness[members] = self._within_class(scaled)
         self.weight_factors_ = {"class": rarity, "cluster": share, "distance": closeness}
         return rarity * share * closeness

@@ -1,0 +1,196 @@
+"""OS-ELM: an ELM that learns from a stream (Liang, Huang, Saratchandran and Sundararajan 2006)."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from replication.core.elm import ELMClassifier
+from replication.core.hidden import HiddenLayer, Seed
+from replication.core.scaling import Scaler, check_scaling
+from replication.core.validation import (
+    all_or_nothing,
+    check_cells,
+    check_chunk,
+    check_classes,
+    check_count,
+    check_labels,
+    check_penalty,
+    check_training_rows,
+    column_names,
+    list_columns,
+)
+from replication.methods.recursions import RECURSIONS
+from replication.methods.stream import Chunk, Running, Waiting
+
+EXTRA_ROWS = 100  # Liang et al.'s initial block for classification is n_hidden + 100 rows
+SETTINGS = ["n_hidden", "C", "scaling", "recursion", "initial_size", "chunk_size"]
+
+
+class OSELMClassifier(ELMClassifier):
+    """Online sequential ELM: `partial_fit` takes chunks of any size, in any order.
+
+    The scaling is learned from the rows that have arrived when the initial block is complete, and
+    is then fixed. Under that scaling the model is the `ELMClassifier` of all the rows seen.
+
+    Parameters
+    ----------
+    n_hidden, C, class_weight, scaling, random_state
+        As in `ELMClassifier`. `partial_fit` refuses `class_weight="balanced"`.
+    initial_size : int or None
+        Rows in the initial block; None is `n_hidden` + 100.
+    chunk_size : int or None
+        Most rows in one update after that; None leaves it to the size of the cache.
+    recursion : "qr" or "printed"
+        "printed" is the published update of an inverse, which breaks down under a weak penalty.
+
+    Attributes
+    ----------
+    classes_, output_weights_ : as in `ELMClassifier`.
+    n_samples_seen_ : the number of rows learned from. Those of weight 0 do not count.
+    """
+
+    _stream: Waiting | Running
+
+    def __init__(
+        self,
+        n_hidden: int = 200,
+        *,
+        C: float = 10.0,
+        class_weight: Mapping[Any, float] | str | None = None,
+        scaling: str | None = "robust",
+        initial_size: int | None = None,
+        chunk_size: int | None = None,
+        recursion: str = "qr",
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(
+            n_hidden, C=C, class_weight=class_weight, scaling=scaling, random_state=random_state
+        )
+        self.initial_size = initial_size
+        self.chunk_size = chunk_size
+        self.recursion = recursion
+
+    @property
+    def hidden_layer_(self) -> HiddenLayer:  # type: ignore[override]
+        return self._stream.layer
+
+    @property
+    def output_weights_(self) -> np.ndarray:  # type: ignore[override]
+        return self._stream.coefs
+
+    @property
+    def n_samples_seen_(self) -> int:
+        return self._stream.n_rows
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Forget everything, and begin a new stream with these rows."""
+        with all_or_nothing(self):
+            rows, labels, weights = check_training_rows(self, X, y, sample_weight)
+            self.classes_, codes = check_classes(labels)
+            self._begin()
+            self._learn(rows, codes, weights)
+            _ = self.output_weights_  # solve now, so that the time and any error are the fit's
+        return self
+
+    def partial_fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        classes: Iterable[Any] | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from one more chunk. A chunk that is refused leaves the model as it was.
+
+        The first call needs `classes`: every label that the stream will hold.
+        """
+        if isinstance(self.class_weight, str) and self.class_weight == "balanced":
+            raise ValueError(
+                "class_weight='balanced' needs the size of each class, which a stream has not "
+                "shown yet. Pass a dict from the shares that you expect, such as "
+                "class_weight={'common': 1, 'rare': 9} for a tenth of rare rows, or sample_weight."
+            )
+        first = not hasattr(self, "_stream")
+        with all_or_nothing(self):
+            rows, labels, weights = check_chunk(self, X, y, sample_weight, first)
+            if first:
+                self.classes_ = _declared(classes)
+                self._begin()
+            self._check_unchanged(classes)
+            before = self._stream
+            self._learn(rows, self._codes(labels), weights)
+            if isinstance(before, Running) and self.scaling is not None:
+                self._warn_of_outgrown_columns(before)
+        return self
+
+    def _begin(self) -> None:
+        check_count("n_hidden", self.n_hidden)
+        check_cells("An OS-ELM's state", (self.n_hidden, self.n_hidden), "Lower n_hidden.")
+        check_penalty(self.C)
+        check_scaling(self.scaling)
+        for name in ("initial_size", "chunk_size"):
+            if (size := getattr(self, name)) is not None:
+                check_count(name, size)
+        if self.recursion not in list(RECURSIONS):
+            raise ValueError(f"recursion must be 'qr' or 'printed'; got {self.recursion!r}.")
+        initial_size = self.initial_size or self.n_hidden + EXTRA_ROWS
+        if self.scaling is None and self.recursion == "qr":
+            initial_size = 1  # there is no scaling to learn and no inverse to take
+        identity = Scaler.identity(self.n_features_in_)
+        layer = HiddenLayer.draw(identity, self.n_hidden, self.random_state)
+        self._stream = Waiting(
+            layer, self.scaling, self.recursion, float(self.C), initial_size, self.chunk_size
+        )
+        self._settings = {name: getattr(self, name) for name in SETTINGS}
+
+    def _learn(self, rows: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> None:
+        factors = self._class_factors(codes, weights)
+        if len(rows):
+            chunk = Chunk(rows, self._targets(codes), weights, weights * factors)
+            self._stream = self._stream.add(chunk)
+
+    def _codes(self, labels: np.ndarray) -> np.ndarray:
+        places = {label: code for code, label in enumerate(self.classes_.tolist())}
+        try:
+            return np.array([places[label] for label in labels.tolist()], dtype=int)
+        except KeyError as label:
+            raise ValueError(
+                f"y holds the label {label}, but this stream's classes are {list(places)}. "
+                "Name them all in `classes` at the first partial_fit."
+            ) from None
+
+    def _check_unchanged(self, classes: Iterable[Any] | None) -> None:
+        began = self._settings | {"classes": self.classes_.tolist()}
+        now = {name: getattr(self, name) for name in SETTINGS}
+        if classes is not None:
+            now["classes"] = _declared(classes).tolist()
+        for name, value in now.items():
+            if value != began[name]:
+                raise ValueError(
+                    f"This stream began with {name}={began[name]!r}, and cannot go on with "
+                    f"{value!r}. To begin a new one, call fit or clone the model."
+                )
+
+    def _warn_of_outgrown_columns(self, before: Running) -> None:
+        assert isinstance(self._stream, Running)
+        if (new := self._stream.outgrown & ~before.outgrown).any():
+            warnings.warn(
+                f"The stream has left the range that its first rows showed in "
+                f"{list_columns(column_names(self)[new].tolist())}. The scaling is fixed: it "
+                "ignores a column that was constant then, and 'robust' clips the others. Raise "
+                "initial_size, or scale X to about [-1, 1] yourself and pass scaling=None.",
+                stacklevel=3,
+            )
+
+
+def _declared(classes: Iterable[Any] | None) -> np.ndarray:
+    if classes is None or isinstance(classes, str) or not isinstance(classes, Iterable):
+        raise ValueError(
+            "classes must be passed on the first call to partial_fit, as a list of every label "
+            f"that the stream will hold; got {classes!r}."
+        )
+    labels = list(classes)
+    check_labels(labels, "classes")
+    return check_classes(np.array(labels), "classes")[0]

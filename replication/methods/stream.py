@@ -1,0 +1,103 @@
+"""What an OS-ELM keeps between chunks: first the rows themselves, then only a recursion's state.
+
+Both stages offer `layer`, `coefs` and `add`, which returns the next stage and alters nothing.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from replication.core.hidden import Activations, HiddenLayer
+from replication.core.ridge import row_blocks, weighted
+from replication.core.scaling import fit_scaler
+from replication.methods.recursions import RECURSIONS, Recursion
+
+
+class Chunk(NamedTuple):
+    X: np.ndarray
+    targets: np.ndarray
+    copies: np.ndarray  # sample weights: all that the scaling sees
+    weights: np.ndarray  # those times the class weights
+
+
+@dataclass(frozen=True)
+class Running:
+    """After the initial block. Its size does not depend on the number of rows seen."""
+
+    layer: HiddenLayer
+    state: Recursion
+    chunk_size: int | None
+    n_rows: int
+    n_outside: np.ndarray  # for each column, the later rows that left the scaling's range
+    outgrown: np.ndarray  # whether a constant column has varied, or most rows were ever outside
+
+    @property
+    def coefs(self) -> np.ndarray:
+        return self.state.coefs
+
+    def add(self, chunk: Chunk) -> "Running":
+        state = _update(self.state, self.layer, chunk, self.chunk_size)
+        scaler, n_rows = self.layer.scaler, self.n_rows + len(chunk.X)
+        n_outside = self.n_outside + scaler.outside(chunk.X).sum(axis=0)
+        outgrown = self.outgrown | (n_outside > np.where(scaler.constant, 0, n_rows / 2))
+        return Running(self.layer, state, self.chunk_size, n_rows, n_outside, outgrown)
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """Before the initial block is complete. It fits on its rows only when asked for a result."""
+
+    unscaled: HiddenLayer
+    scaling: str | None
+    recursion: str
+    C: float
+    initial_size: int
+    chunk_size: int | None
+    chunks: tuple[Chunk, ...] = ()
+    n_rows: int = 0
+
+    @property
+    def layer(self) -> HiddenLayer:
+        return self._fitted.layer if self.chunks else self.unscaled
+
+    @property
+    def coefs(self) -> np.ndarray:
+        if not self.chunks:
+            raise ValueError("Every row so far had weight 0, so nothing has been learned yet.")
+        return self._fitted.coefs
+
+    def add(self, chunk: Chunk) -> "Waiting | Running":
+        n_rows = self.n_rows + len(chunk.X)
+        if n_rows >= self.initial_size:
+            return self._run(_join(*self.chunks, chunk) if self.chunks else chunk)
+        # A copy, since the caller may fill the same array with the next chunk.
+        return replace(self, chunks=(*self.chunks, _join(chunk)), n_rows=n_rows)
+
+    @cached_property
+    def _fitted(self) -> Running:
+        return self._run(_join(*self.chunks))
+
+    def _run(self, rows: Chunk) -> Running:
+        layer = replace(self.unscaled, scaler=fit_scaler(rows.X, rows.copies, self.scaling))
+        H = Activations(layer, rows.X)
+        n_first = self.initial_size if self.recursion == "printed" else 1  # QR starts on any rows
+        block = weighted(H, rows.targets, rows.weights, slice(n_first))
+        state = RECURSIONS[self.recursion].start(*block, self.C)
+        state = _update(state, layer, rows, self.chunk_size, n_first)
+        none = np.zeros(rows.X.shape[1], int)
+        return Running(layer, state, self.chunk_size, len(rows.X), none, none > 0)
+
+
+def _update(
+    state: Recursion, layer: HiddenLayer, chunk: Chunk, size: int | None, first: int = 0
+) -> Recursion:
+    H = Activations(layer, chunk.X)
+    for rows in row_blocks(H, size, first):
+        state = state.add(*weighted(H, chunk.targets, chunk.weights, rows))
+    return state
+
+
+def _join(*chunks: Chunk) -> Chunk:
+    return Chunk(*map(np.concatenate, zip(*chunks, strict=True)))
