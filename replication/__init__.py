@@ -8,11 +8,12 @@ from replication.methods.csd_elm import CSDELMClassifier
 from replication.methods.fcm_elm import FCMUnderSampler
 from replication.methods.os_elm import OSELMClassifier
 from replication.study import parameters
+from replication.study.curves import draw_sweep, plot_sweep, set_panels
 from replication.study.datasets import catalog, load_dataset
 from replication.study.encoding import make_encoder
+from replication.study.metrics import label_scores
 from replication.study.plots import (
     add_legend,
-    draw_band,
     draw_boundary,
     log_axes,
     method_color,
@@ -23,7 +24,7 @@ from replication.study.plots import (
 from replication.study.report import Findings, Report, show
 from replication.study.roc import plot_roc, roc_points
 from replication.study.runner import Split, TrialError, by_split, run, scores
-from replication.study.tables import Table, dataset_table, mean_table
+from replication.study.tables import Table, dataset_table, mean_table, sweep_table
 from replication.study.tuning import path_scores, tune
 from replication.study.verdicts import claim, compare, log_spread
 
@@ -44,8 +45,9 @@ __all__ = [
     "claim",
     "compare",
     "dataset_table",
-    "draw_band",
     "draw_boundary",
+    "draw_sweep",
+    "label_scores",
     "load_dataset",
     "log_axes",
     "log_spread",
@@ -59,10 +61,13 @@ __all__ = [
     "plot_differences",
     "plot_roc",
     "plot_scores",
+    "plot_sweep",
     "roc_points",
     "run",
     "scores",
+    "set_panels",
     "show",
     "solve_ridge",
+    "sweep_table",
     "tune",
 ]

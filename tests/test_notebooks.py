@@ -55,7 +55,9 @@ def test_scores_match_the_reference(path, nbval_run):
     scores = expected.columns.intersection(SCORES)
     pd.testing.assert_frame_equal(found[keys], expected[keys])
     pd.testing.assert_frame_equal(found[scores].isna(), expected[scores].isna())
-    gaps, methods = found[scores] - expected[scores], expected["method"]
+    # Where the printed OS-ELM recursion runs out of digits, its scores are rounding noise.
+    steady = ~expected.reindex(columns=["fragility"])["fragility"].gt(1e-6)
+    gaps, methods = (found[scores] - expected[scores])[steady], expected["method"]
     changed = (gaps.abs() > 1e-6).any(axis=1).groupby(methods).mean()
     assert changed.max() <= 0.03, f"Share of rows whose scores changed:\n{changed}"
     drift = gaps.groupby(methods).mean().abs().max(axis=1)
@@ -128,3 +130,25 @@ def test_fcm_elm_on_one_heavy_set_with_one_c(tmp_path):
     scores = results.query("experiment == 'paper' and C > 1e9 and allocation != 'equal'")
     means = 100 * scores.groupby("method")["gmean"].mean()
     assert claims["estimate"][0] == pytest.approx(means["FCM-ELM c=4"] - means["ELM"])
+
+
+def test_boosted_os_elm_on_a_set_with_fewer_rows_than_nodes(tmp_path):
+    """At L = 200 glass5's Gram matrix is singular. No L of the run belongs to claim 4."""
+    given = {"datasets": "glass5", "splits": 2, "n_hidden": "200,5", "n_learners": 2}
+    results, claims = papermill("03_boosted_os_elm", tmp_path, liang_runs=2, **given)
+    assert (claims["verdict"] == "not run").equals(claims["claim"].str.startswith("4."))
+    assert set(claims.loc[claims["claim"].str.startswith("2."), "verdict"]) == {"does not hold"}
+
+    scores = results.query("experiment == 'paper' and reading == 'weighted' and n_hidden == 5")
+    means = 100 * scores.groupby("method")["accuracy"].mean()
+    assert claims["estimate"][0] == pytest.approx(means["Boosted OS-ELM"] - means["weak OS-ELMs"])
+
+
+@pytest.mark.parametrize("path", [NOTEBOOKS / "03_boosted_os_elm.ipynb"], scope="module")
+def test_the_breakdown_shows_on_any_processor(path, nbval_run):
+    """These are the rows that the reference cannot pin down."""
+    results = pd.read_csv(nbval_run[1] / "results.csv")
+    distances = results.query("dataset == 'page-blocks0' and n_hidden == 250")
+    distances = distances.groupby("method")["distance"]
+    assert distances.min()["OS-ELM"] > 1
+    assert distances.max()[["OS-ELM, QR", "ridge"]].max() < 1e-6

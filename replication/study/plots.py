@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from replication.study.runner import by_split
-from replication.study.verdicts import NOT_RUN, compare, resampled_interval
+from replication.study.verdicts import NOT_RUN, compare
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 ORANGE, SKY, GREEN = "#E69F00", "#56B4E9", "#009E73"
@@ -24,9 +24,15 @@ METHOD_COLORS = {
     "CSD-ELM": RED,
     "FCM-ELM": PINK,
     "RUS-ELM": ORANGE,
+    "OS-ELM": RED,
+    "OS-ELM, QR": GREEN,
+    "Boosted OS-ELM": RED,
+    "Boosted OS-ELM, QR": GREEN,
+    "Boosted ELM": BLUE,
+    "weak OS-ELMs": ORANGE,
+    "weak ELMs": SKY,
 }
 MARKERS = "osD^vP"
-DASHES = ["--", "-", "-.", ":"]
 
 STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
@@ -72,18 +78,6 @@ def draw_boundary(ax: Axes, model: Any, X: np.ndarray, method: str) -> None:
     outputs = model.decision_function(np.dstack(plane).reshape(-1, 2)).reshape(150, 150)
     ax.contourf(*plane, outputs, [0, np.inf], colors="#FBF0D9")
     ax.contour(*plane, outputs, [0], colors=method_color(method))
-
-
-def draw_band(ax: Axes, curves: pd.DataFrame, method: str, slot: int, **style: Any) -> None:
-    """A method's mean curve in percent, with its 95% interval.
-
-    `curves` has a row for each split of one set, and a column for each x. Each `slot` has its
-    own dashes, and `style` goes to the line.
-    """
-    mean, low, high = np.clip(resampled_interval(curves), 0, 100)
-    x, color = curves.columns.to_numpy(float), method_color(method)
-    ax.plot(x, mean, color=color, linestyle=DASHES[slot % len(DASHES)], label=method, **style)
-    ax.fill_between(x, low, high, color=color, alpha=0.12, linewidth=0)
 
 
 def plot_scores(results: pd.DataFrame, metric: str, by: str, label: str) -> Figure:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
-from replication.study.plots import MARKERS, add_legend, draw_band, method_color
+from replication.study.curves import draw_band, set_panels
+from replication.study.plots import MARKERS, add_legend, method_color
 from replication.study.runner import SPLIT_COLUMNS, Row, Split
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
@@ -26,12 +26,9 @@ def roc_points(model: Any, split: Split) -> Row:
 
 def plot_roc(results: pd.DataFrame) -> Figure:
     """A panel a set, from rows of `roc_points`. A marker shows where a method's labels fall."""
-    sets = results.groupby("dataset", sort=False)
-    columns = min(len(sets), 4)
-    rows = -(-len(sets) // columns)
-    figure = plt.figure(figsize=(max(2.4 * columns, 4.5), 0.7 + 2.4 * rows))
-    for position, (name, frame) in enumerate(sets, start=1):
-        ax = figure.add_subplot(rows, columns, position, aspect="equal")
+    labels = "false positive rate (%)", "true positive rate (%)"
+    figure, panels = set_panels(results, *labels, columns=4, width=2.4)
+    for ax, frame in panels:
         ax.plot([0, 100], [0, 100], ":", color="#999999", linewidth=1)
         for slot, (method, folds) in enumerate(frame.groupby("method", sort=False)):
             index = pd.MultiIndex.from_frame(folds[SPLIT_COLUMNS])
@@ -41,9 +38,6 @@ def plot_roc(results: pd.DataFrame) -> Figure:
             point = 100 * FP / (FP + TN), 100 * TP / (TP + FN)
             marker, color = MARKERS[slot % len(MARKERS)], method_color(method)
             ax.plot(*point, marker, color=color, mfc="none", mew=1.5, ms=7, zorder=3)
-        ax.set(xlim=(-4, 104), ylim=(-4, 104))
-        ax.set_title(name, parse_math=False)
-    figure.supxlabel("false positive rate (%)", fontsize="medium")
-    figure.supylabel("true positive rate (%)", fontsize="medium")
+        ax.set(xlim=(-4, 104), ylim=(-4, 104), aspect="equal")
     add_legend(figure)
     return figure

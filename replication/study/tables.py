@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import DataFrameGroupBy
 
 from replication.study.datasets import load_dataset
 from replication.study.runner import by_split
@@ -133,18 +134,51 @@ def mean_table(
         ranks = means.round(9).rank(axis=1, ascending=best == "min").mean()
         footers.append((0, {"data set": "mean", **label, **_mark_best(means.mean(), best)}))
         footers.append((1, {"data set": "mean rank", **label, **_mark_best(ranks, "min")}))
-        summary = {"mean": means.stack(), "sd": spreads.stack(), "folds": counts.stack()}
-        numbers.append(pd.DataFrame(summary).assign(**label).reset_index())
+        numbers.append(_summary(sets).assign(**label))
     ordered = [row for block in (rows, footers) for _, row in sorted(block, key=lambda r: r[0])]
     return Table(caption, pd.DataFrame(ordered, dtype=object), pd.concat(numbers))
 
 
-def _mark_best(means: pd.Series, best: str, spreads: pd.Series | None = None) -> dict[str, str]:
+def sweep_table(
+    caption: str,
+    results: pd.DataFrame,
+    metric: str,
+    x: str,
+    symbol: str,
+    *,
+    scale: float = 100,
+    best: str | None = "max",
+) -> Table:
+    """`mean_table` for few methods and many settings: a column for each value of the column `x`.
+
+    `symbol` names it in the header. Bold marks the best method for a set and a value.
+    """
+    columns, numbers = {}, []
+    for value, frame in results.groupby(x):
+        sets = (scale * by_split(frame, metric)).groupby("dataset", sort=False)
+        means, spreads = sets.mean(), sets.std()
+        cells = {name: _mark_best(means.loc[name], best, spreads.loc[name]) for name in means.index}
+        cells["mean"] = _mark_best(means.mean(), best)
+        columns[f"{symbol} = {value}"] = pd.DataFrame(cells, dtype=object).T.stack()
+        numbers.append(_summary(sets).assign(**{x: value}))
+    table = pd.DataFrame(columns).reset_index(names=["data set", "method"])
+    return Table(caption, table, pd.concat(numbers))
+
+
+def _summary(sets: DataFrameGroupBy) -> pd.DataFrame:
+    figures = {"mean": sets.mean(), "sd": sets.std(), "folds": sets.count()}
+    return pd.DataFrame({name: frame.stack() for name, frame in figures.items()}).reset_index()
+
+
+def _mark_best(
+    means: pd.Series, best: str | None, spreads: pd.Series | None = None
+) -> dict[str, str]:
     shown = means.round(1)  # cells that look equal are marked alike
     cells = {}
     for method, mean in shown.items():
         text = f"{mean:.1f}" if spreads is None else f"{mean:.1f} ± {spreads[method]:.1f}"
-        cells[method] = "" if np.isnan(mean) else Bold(text) if mean == shown.agg(best) else text
+        is_best = best is not None and mean == shown.agg(best)
+        cells[method] = "" if np.isnan(mean) else Bold(text) if is_best else text
     return cells
 
 
