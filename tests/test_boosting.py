@@ -65,6 +65,12 @@ def test_the_first_member_is_the_lone_elm(kind, weights, own_seed, boosters_seed
     assert_array_equal(first.decision_function(X), alone.decision_function(X))
 
 
+def test_a_random_state_object_seeds_the_first_member_as_it_would_a_lone_elm(data):
+    model = BoostedELMClassifier(random_state=np.random.RandomState(3)).fit(*data)
+    alone = OSELMClassifier(random_state=np.random.RandomState(3)).fit(*data)
+    assert_array_equal(model.estimators_[0].output_weights_, alone.output_weights_)
+
+
 def test_the_default_member_is_an_os_elm_and_each_has_a_layer_of_its_own():
     X, y = noisy()
     members = BoostedELMClassifier(random_state=0).fit(X, y).estimators_

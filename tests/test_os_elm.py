@@ -145,7 +145,7 @@ def test_a_chunk_may_hold_only_some_classes(data):
 
 def test_a_stream_of_weight_zero_has_nothing_to_predict_from(data):
     model = OSELMClassifier().partial_fit(*data, [0, 1], np.zeros(200))
-    with pytest.raises(ValueError, match="weight 0"):
+    with pytest.raises(NotFittedError, match="weight 0"):
         model.predict(data[0])
 
 
@@ -245,6 +245,7 @@ def test_an_interrupted_chunk_leaves_the_model_as_it_was(monkeypatch, data):
         ([0], "classes holds only one class"),
         ([0, "1"], "classes mixes"),
         ([0, 2], "label 1"),
+        (np.linspace(0, 1, 200), "continuous.*sample_weight"),
     ],
 )
 def test_a_refused_first_chunk_leaves_the_model_unfitted(data, classes, message):
@@ -285,8 +286,8 @@ def test_a_column_that_wakes_up_late_is_ignored_and_named_once(scaling):
 
 
 def test_a_column_that_drifts_out_of_its_range_is_named_unless_scaling_is_off(data):
-    X, y = np.tile(data[0], (3, 1)), np.tile(data[1], 3)
-    X[:, 2] = np.arange(600)
+    X, y = np.tile(data[0], (20, 1)), np.tile(data[1], 20)
+    X[-300:, 2] += 20
     with pytest.warns(UserWarning, match="column 2[.]") as caught:
         stream(OSELMClassifier(20), X, y, 20)
     assert len(caught) == 1

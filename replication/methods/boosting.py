@@ -1,5 +1,6 @@
 """AdaBoost over ELMs (Cai 2017), in its SAMME form for two or more classes."""
 
+from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
@@ -99,7 +100,8 @@ class BoostedELMClassifier(ClassifierMixin, BaseEstimator):
                 f"estimator must be a classifier whose fit takes sample_weight; got {base!r}."
             )
         own = {name: s for name, s in base.get_params().items() if name.endswith("random_state")}
-        first = {name: self.random_state if s is None else s for name, s in own.items()}
+        # Copied, since drawing the later seeds moves a RandomState on.
+        first = deepcopy({name: self.random_state if s is None else s for name, s in own.items()})
         later = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators - 1)
         seeds = [first, *(dict.fromkeys(own, seed) for seed in later.tolist())]
         return [clone(base).set_params(**seed) for seed in seeds]

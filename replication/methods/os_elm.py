@@ -193,4 +193,10 @@ def _declared(classes: Iterable[Any] | None) -> np.ndarray:
         )
     labels = list(classes)
     check_labels(labels, "classes")
-    return check_classes(np.array(labels), "classes")[0]
+    distinct, _ = check_classes(np.array(labels), "classes")
+    if distinct.dtype.kind == "f" and (fractions := distinct[distinct != distinct.round()]).size:
+        raise ValueError(
+            f"classes holds continuous values, such as {fractions[0]}, and not labels. If these "
+            "are row weights, pass them as sample_weight=."
+        )
+    return distinct

@@ -8,11 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.exceptions import NotFittedError
 
 from replication.core.hidden import Activations, HiddenLayer
 from replication.core.ridge import row_blocks, weighted
 from replication.core.scaling import fit_scaler
 from replication.methods.recursions import RECURSIONS, Recursion
+
+RECENT_ROWS = 300  # the memory of the moving average that notices drift
 
 
 class Chunk(NamedTuple):
@@ -30,8 +33,8 @@ class Running:
     state: Recursion
     chunk_size: int | None
     n_rows: int
-    n_outside: np.ndarray  # for each column, the later rows that left the scaling's range
-    outgrown: np.ndarray  # whether a constant column has varied, or most rows were ever outside
+    outside: np.ndarray  # for each column, the share of recent rows past the scaling's range
+    outgrown: np.ndarray  # whether that was ever most of them, or a constant column has varied
 
     @property
     def coefs(self) -> np.ndarray:
@@ -39,10 +42,11 @@ class Running:
 
     def add(self, chunk: Chunk) -> "Running":
         state = _update(self.state, self.layer, chunk, self.chunk_size)
-        scaler, n_rows = self.layer.scaler, self.n_rows + len(chunk.X)
-        n_outside = self.n_outside + scaler.outside(chunk.X).sum(axis=0)
-        outgrown = self.outgrown | (n_outside > np.where(scaler.constant, 0, n_rows / 2))
-        return Running(self.layer, state, self.chunk_size, n_rows, n_outside, outgrown)
+        scaler, n_new = self.layer.scaler, len(chunk.X)
+        fading = np.exp(-n_new / RECENT_ROWS)
+        outside = fading * self.outside + (1 - fading) * scaler.outside(chunk.X).mean(axis=0)
+        outgrown = self.outgrown | (outside > np.where(scaler.constant, 0, 0.5))
+        return Running(self.layer, state, self.chunk_size, self.n_rows + n_new, outside, outgrown)
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Waiting:
     @property
     def coefs(self) -> np.ndarray:
         if not self.chunks:
-            raise ValueError("Every row so far had weight 0, so nothing has been learned yet.")
+            raise NotFittedError("Every row so far had weight 0, so nothing has been learned yet.")
         return self._fitted.coefs
 
     def add(self, chunk: Chunk) -> "Waiting | Running":
@@ -86,7 +90,7 @@ class Waiting:
         block = weighted(H, rows.targets, rows.weights, slice(n_first))
         state = RECURSIONS[self.recursion].start(*block, self.C)
         state = _update(state, layer, rows, self.chunk_size, n_first)
-        none = np.zeros(rows.X.shape[1], int)
+        none = np.zeros(rows.X.shape[1])
         return Running(layer, state, self.chunk_size, len(rows.X), none, none > 0)
 
 
