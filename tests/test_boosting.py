@@ -113,6 +113,13 @@ def test_a_member_at_or_under_chance_is_dropped_and_the_rounds_go_on():
     assert_allclose(model.estimator_errors_, [1 / 7, 1 / 12])
 
 
+@pytest.mark.parametrize("n_rows", range(7, 27))
+def test_rounding_gives_no_vote_to_a_member_that_repeats_the_last(n_rows):
+    y = np.arange(n_rows) % 2
+    same = np.r_[1 - y[:3], y[3:]]
+    assert len(boost_script(y, [same, same]).estimators_) == 1
+
+
 def test_a_perfect_member_ends_the_boosting_with_scikit_learns_vote():
     model = boost_script([0, 0, 1, 1], [[1, 0, 1, 1], [0, 0, 1, 1], [0, 1, 1, 1]])
     assert_allclose(model.estimator_weights_, [np.log(3), 1])

@@ -92,15 +92,24 @@ def test_iris_in_its_stored_order_five_rows_at_a_time(scaling, n_hidden):
 @pytest.mark.parametrize("C", [10, np.inf])
 @pytest.mark.parametrize("n_hidden", [20, 150, 300])
 def test_fit_equals_the_batch_fit_with_learned_scaling(data, n_hidden, C, class_weight):
-    X, y = data
+    X, y = data[0].copy(), data[1]
+    X[0], X[1] = 50, -50  # wild rows, so that the quantiles set the range
     weights = np.random.default_rng(0).exponential(size=200)
     model = OSELMClassifier(n_hidden, C=C, class_weight=class_weight, random_state=0)
     assert_same_outputs(model.fit(X, y, weights), batch_twin(model).fit(X, y, weights), X)
 
 
+def test_no_penalty_and_few_rows_give_the_solution_of_smallest_norm(data):
+    X, y = data[0][:30], data[1][:30]
+    model = stream(OSELMClassifier(50, C=np.inf, scaling=None, random_state=0), X, y, 4)
+    expected = np.linalg.pinv(model.hidden_activations(X)) @ (2 * y - 1)
+    assert_allclose(model.output_weights_[:, 0], expected, atol=1e-8)
+
+
 def test_the_scaling_follows_the_rows_until_the_initial_block_is_complete_and_then_stays(data):
-    X, y = data
-    model = OSELMClassifier(20, random_state=0)
+    X, y = data[0].copy(), data[1]
+    X[119:121, 0] = 3, 4  # the block's last row and the next would each widen the range
+    model = OSELMClassifier(20, scaling="minmax", random_state=0)
     for n in range(1, 201):
         assert model.partial_fit(X[n - 1 : n], y[n - 1 : n], [0, 1]).predict(X).shape == (200,)
         if n in (30, 119, 120):
@@ -188,6 +197,19 @@ def test_memory_does_not_grow_with_the_rows_seen():
     tracemalloc.stop()
     assert len(pickle.dumps(model)) < size + 20
     assert held < X.nbytes / 10
+
+
+def test_without_scaling_no_rows_are_kept(data):
+    X, y = data
+    model = OSELMClassifier(scaling=None).partial_fit(X[:5], y[:5], [0, 1])
+    assert X[0].tobytes() not in pickle.dumps(model)
+    assert X[0].tobytes() in pickle.dumps(OSELMClassifier().partial_fit(X[:5], y[:5], [0, 1]))
+
+
+def test_activations_that_overflowed_cannot_poison_the_state():
+    state = QRRecursion.start(np.ones((1, 2)), np.ones((1, 1)), 1.0)
+    with pytest.raises(ValueError, match="NaN"):
+        state.add(np.full((1, 2), np.nan), np.ones((1, 1)))
 
 
 def test_a_state_too_large_for_memory_is_refused(data):
@@ -287,6 +309,7 @@ def test_a_column_that_wakes_up_late_is_ignored_and_named_once(scaling):
 
 def test_a_column_that_drifts_out_of_its_range_is_named_unless_scaling_is_off(data):
     X, y = np.tile(data[0], (20, 1)), np.tile(data[1], 20)
+    X[2500:2800, 2] += 20
     X[-300:, 2] += 20
     with pytest.warns(UserWarning, match="column 2[.]") as caught:
         stream(OSELMClassifier(20), X, y, 20)
