@@ -24,7 +24,6 @@ def test_the_table_has_a_column_a_setting_and_marks_the_best_method():
     assert lines[-1] == "| mean | b | 15.0 | **52.5** |"
     row = table.numbers.query("dataset == 'half' and method == 'b' and nodes == 10")
     assert_allclose(row[["mean", "folds"]], [[35, 2]])
-    assert "*" not in sweep_table("", RESULTS, "accuracy", "nodes", "L", best=None).markdown()
 
 
 def test_the_figure_has_a_panel_a_set_and_a_line_a_method():

@@ -139,26 +139,17 @@ def mean_table(
     return Table(caption, pd.DataFrame(ordered, dtype=object), pd.concat(numbers))
 
 
-def sweep_table(
-    caption: str,
-    results: pd.DataFrame,
-    metric: str,
-    x: str,
-    symbol: str,
-    *,
-    scale: float = 100,
-    best: str | None = "max",
-) -> Table:
+def sweep_table(caption: str, results: pd.DataFrame, metric: str, x: str, symbol: str) -> Table:
     """`mean_table` for few methods and many settings: a column for each value of the column `x`.
 
     `symbol` names it in the header. Bold marks the best method for a set and a value.
     """
     columns, numbers = {}, []
     for value, frame in results.groupby(x):
-        sets = (scale * by_split(frame, metric)).groupby("dataset", sort=False)
+        sets = (100 * by_split(frame, metric)).groupby("dataset", sort=False)
         means, spreads = sets.mean(), sets.std()
-        cells = {name: _mark_best(means.loc[name], best, spreads.loc[name]) for name in means.index}
-        cells["mean"] = _mark_best(means.mean(), best)
+        cells = {name: _mark_best(row, "max", spreads.loc[name]) for name, row in means.iterrows()}
+        cells["mean"] = _mark_best(means.mean(), "max")
         columns[f"{symbol} = {value}"] = pd.DataFrame(cells, dtype=object).T.stack()
         numbers.append(_summary(sets).assign(**{x: value}))
     table = pd.DataFrame(columns).reset_index(names=["data set", "method"])
@@ -170,15 +161,12 @@ def _summary(sets: DataFrameGroupBy) -> pd.DataFrame:
     return pd.DataFrame({name: frame.stack() for name, frame in figures.items()}).reset_index()
 
 
-def _mark_best(
-    means: pd.Series, best: str | None, spreads: pd.Series | None = None
-) -> dict[str, str]:
+def _mark_best(means: pd.Series, best: str, spreads: pd.Series | None = None) -> dict[str, str]:
     shown = means.round(1)  # cells that look equal are marked alike
     cells = {}
     for method, mean in shown.items():
         text = f"{mean:.1f}" if spreads is None else f"{mean:.1f} ± {spreads[method]:.1f}"
-        is_best = best is not None and mean == shown.agg(best)
-        cells[method] = "" if np.isnan(mean) else Bold(text) if is_best else text
+        cells[method] = "" if np.isnan(mean) else Bold(text) if mean == shown.agg(best) else text
     return cells
 
 
