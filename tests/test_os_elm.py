@@ -152,6 +152,10 @@ def test_a_chunk_may_hold_only_some_classes(data):
     assert model.classes_.tolist() == ["bad", "ok"]
 
 
+def test_classes_may_be_an_iterator(data):
+    assert OSELMClassifier().partial_fit(*data, iter([1, 0])).classes_.tolist() == [0, 1]
+
+
 def test_a_stream_of_weight_zero_has_nothing_to_predict_from(data):
     model = OSELMClassifier().partial_fit(*data, [0, 1], np.zeros(200))
     with pytest.raises(NotFittedError, match="weight 0"):

@@ -118,7 +118,8 @@ class OSELMClassifier(ELMClassifier):
             if first:
                 self.classes_ = _declared(classes)
                 self._begin()
-            self._check_unchanged(classes)
+            else:
+                self._check_unchanged(classes)
             before = self._stream
             self._learn(rows, self._codes(labels), weights)
             if isinstance(before, Running) and self.scaling is not None:
@@ -186,7 +187,7 @@ class OSELMClassifier(ELMClassifier):
 
 
 def _declared(classes: Iterable[Any] | None) -> np.ndarray:
-    if classes is None or isinstance(classes, str) or not isinstance(classes, Iterable):
+    if isinstance(classes, str) or not isinstance(classes, Iterable):
         raise ValueError(
             "classes must be passed on the first call to partial_fit, as a list of every label "
             f"that the stream will hold; got {classes!r}."
