@@ -1,6 +1,7 @@
 """Input scaling: each column's range is mapped to [-1, 1], where a sigmoid node is responsive."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,28 +21,28 @@ class Scaler:
     def identity(cls, n_columns: int) -> "Scaler":
         return cls(-np.ones(n_columns), np.ones(n_columns), clip=False)
 
-    @property
+    @cached_property
     def constant(self) -> np.ndarray:
-        centre, radius = self._centre_and_radius()
+        centre, radius = self._centre_and_radius
         return radius <= ROUNDING * np.abs(centre)
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        centre, radius = self._centre_and_radius()
-        radius[self.constant] = np.inf
+        centre, radius = self._centre_and_radius
         if self.clip:
             X = np.clip(X, self.low, self.high)
-        return (X - centre) / radius
+        return (X - centre) / np.where(self.constant, np.inf, radius)
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:
         """Back to the columns' own units."""
-        centre, radius = self._centre_and_radius()
+        centre, radius = self._centre_and_radius
         return centre + scaled * radius
 
     def outside(self, X: np.ndarray) -> np.ndarray:
         """Whether each cell lies past its column's range, by more than rounding."""
-        centre, radius = self._centre_and_radius()
+        centre, radius = self._centre_and_radius
         return np.abs(X - centre) > radius + ROUNDING * (np.abs(centre) + radius)
 
+    @cached_property
     def _centre_and_radius(self) -> tuple[np.ndarray, np.ndarray]:
         return self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
 

@@ -27,7 +27,6 @@ METHOD_COLORS = {
     "OS-ELM": RED,
     "OS-ELM, QR": GREEN,
     "Boosted OS-ELM": RED,
-    "Boosted OS-ELM, QR": GREEN,
     "Boosted ELM": BLUE,
     "weak OS-ELMs": ORANGE,
     "weak ELMs": SKY,
