@@ -113,8 +113,10 @@ def normal_equations(
 def triangular_form(H: Matrix, T: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The R of [A B] = QR, which poses the same least-squares problem in at most L + k rows."""
     triangle: Any = np.empty((0, H.shape[1] + T.shape[1]))
-    for block in _weighted_blocks(H, T, weights):
-        triangle = np.linalg.qr(np.vstack([triangle, np.hstack(block)]), mode="r")
+    # Each step factorises the triangle again, so it takes in at least twice as many new rows.
+    for rows in row_blocks(H, max(BLOCK_CELLS // H.shape[1], 2 * H.shape[1])):
+        block = np.hstack(weighted(H, T, weights, rows))
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
     return triangle
 
 
