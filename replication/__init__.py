@@ -10,9 +10,11 @@ from replication.methods.fcm_elm import FCMUnderSampler
 from replication.methods.os_elm import OSELMClassifier
 from replication.methods.p_values import p_values
 from replication.methods.rivals import inductive_p_values, transductive_p_values
+from replication.methods.rotation_ensemble import RotationEnsembleClassifier
 from replication.study import parameters
 from replication.study.curves import draw_sweep, plot_sweep, set_panels
 from replication.study.datasets import catalog, load_dataset
+from replication.study.downloads import DownloadError
 from replication.study.encoding import make_encoder
 from replication.study.metrics import label_scores, set_scores
 from replication.study.plots import (
@@ -24,9 +26,16 @@ from replication.study.plots import (
     plot_differences,
     plot_scores,
 )
+from replication.study.published import (
+    load_published,
+    plot_published,
+    published_table,
+    shared_means,
+)
 from replication.study.report import Findings, Report, show
 from replication.study.roc import plot_roc, roc_points
 from replication.study.runner import Split, TrialError, by_split, run, scores
+from replication.study.stages import clocked, staged_scores
 from replication.study.tables import Table, dataset_table, mean_table, sweep_table
 from replication.study.tuning import path_scores, tune
 from replication.study.verdicts import claim, compare, log_spread
@@ -35,11 +44,13 @@ __all__ = [
     "BoostedELMClassifier",
     "CSDELMClassifier",
     "ConformalELMClassifier",
+    "DownloadError",
     "ELMClassifier",
     "FCMUnderSampler",
     "Findings",
     "OSELMClassifier",
     "Report",
+    "RotationEnsembleClassifier",
     "Split",
     "Table",
     "TrialError",
@@ -47,6 +58,7 @@ __all__ = [
     "by_split",
     "catalog",
     "claim",
+    "clocked",
     "compare",
     "dataset_table",
     "draw_boundary",
@@ -54,6 +66,7 @@ __all__ = [
     "inductive_p_values",
     "label_scores",
     "load_dataset",
+    "load_published",
     "log_axes",
     "log_spread",
     "make_encoder",
@@ -65,16 +78,20 @@ __all__ = [
     "penalty_path",
     "plot_claims",
     "plot_differences",
+    "plot_published",
     "plot_roc",
     "plot_scores",
     "plot_sweep",
+    "published_table",
     "roc_points",
     "run",
     "scores",
     "set_panels",
     "set_scores",
+    "shared_means",
     "show",
     "solve_ridge",
+    "staged_scores",
     "sweep_table",
     "transductive_p_values",
     "tune",

@@ -8,6 +8,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import AdaBoostClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from replication import BoostedELMClassifier, ELMClassifier, OSELMClassifier, load_dataset
@@ -160,3 +161,8 @@ def test_boosting_lifts_weak_members_on_many_classes():
     model = BoostedELMClassifier(OSELMClassifier(6), 30, random_state=0).fit(X[::2], y[::2])
     first = model.estimators_[0].score(X[1::2].to_numpy(), y[1::2])
     assert model.score(X[1::2], y[1::2]) > first + 0.1
+
+
+def test_a_member_must_take_weights(data):
+    with pytest.raises(ValueError, match=r"^estimator .*sample_weight"):
+        BoostedELMClassifier(KNeighborsClassifier()).fit(*data)

@@ -12,7 +12,6 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -22,6 +21,7 @@ from replication import (
     ConformalELMClassifier,
     ELMClassifier,
     OSELMClassifier,
+    RotationEnsembleClassifier,
     load_dataset,
     make_encoder,
 )
@@ -34,6 +34,8 @@ ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseE
 def model(request):
     if request.param is BoostedELMClassifier:
         return BoostedELMClassifier(OSELMClassifier(), random_state=0)
+    if request.param is RotationEnsembleClassifier:
+        return RotationEnsembleClassifier(ELMClassifier(scaling=None), 5, random_state=0)
     return request.param(random_state=0)
 
 
@@ -83,7 +85,8 @@ def test_one_seed_gives_one_hidden_layer(model, data):
     X, y = data
     expected = ELMClassifier(random_state=0).fit(X, y).hidden_activations(X)
     first = getattr(model.fit(X, y), "estimators_", [model])[0]
-    assert_array_equal(first.hidden_activations(X), expected)
+    rows = model.scaler_(X) if isinstance(model, RotationEnsembleClassifier) else X
+    assert_array_equal(first.hidden_activations(rows), expected)
 
 
 def test_units_do_not_matter(model, data):
@@ -108,11 +111,13 @@ def test_one_wild_cell_does_not_spoil_the_fit(model, name, column):
     wild = train.copy()
     wild[0, column] = 99999
 
+    scaler = model if hasattr(model, "scaling") else elm_of(model)
+
     def score(rows, scaling):
-        elm_of(model).set_params(scaling=scaling)
+        scaler.set_params(scaling=scaling)
         return balanced_accuracy_score(y_test, model.fit(rows, y_train).predict(test))
 
-    default = elm_of(model).scaling
+    default = scaler.scaling
     assert score(wild, default) > score(train, default) - 0.02
     assert score(wild, "minmax") < score(train, default) - 0.1
 
@@ -198,11 +203,15 @@ SENSELESS = {
     "initial_size": [0, 1.5],
     "chunk_size": [0, "20"],
     "recursion": ["inverse", None],
-    "estimator": ["tree", ELMClassifier, Ridge(), KNeighborsClassifier()],
+    "estimator": ["tree", ELMClassifier, Ridge()],
     "n_estimators": [0, 2.5],
     "train_weighted": ["false"],
     "method": ["split", None],
     "class_conditional": ["false"],
+    "subset_size": [0, 1.5, None],
+    "n_subsets": [0, "3"],
+    "sample_fraction": [0, 70, np.nan, "0.7"],
+    "n_jobs": [0, "2", 1.5],
     "tol": [-1, "1e-5"],
 }
 

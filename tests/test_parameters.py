@@ -5,7 +5,8 @@ from replication.locations import full_parameters
 
 KINDS = {"n_hidden": check.list_of(check.whole(1)), "C": check.positive, "flag": check.flag}
 KINDS |= {"metric": check.one_of("f1", "auc"), "significance": check.fraction}
-DEFAULTS = {"datasets": ["pima"], "seed": 0, "n_jobs": 1, "output_dir": "out"}
+KINDS |= {"rows": check.optional(check.whole(1))}
+DEFAULTS = {"rows": None, "datasets": ["pima"], "seed": 0, "n_jobs": 1, "output_dir": "out"}
 DEFAULTS |= {"n_hidden": [20], "C": 1.0, "flag": True, "metric": "f1", "significance": 0.05}
 
 
@@ -29,6 +30,9 @@ def checked(name, value):
         ("C", "1e-3", 0.001),
         ("significance", "1e-2", 0.01),
         ("metric", "AUC", "auc"),
+        ("rows", "none", None),
+        ("rows", "2e3", 2000),
+        ("datasets", "Skin-Segmentation,HAPT", ["skin", "hapt"]),
         ("output_dir", 2024, "2024"),
     ],
 )
@@ -40,7 +44,7 @@ def test_values_mean_what_they_say(name, given, meant):
     ("name", "given", "message"),
     [
         ("n_hiden", 50, "Unknown parameter n_hiden. Did you mean n_hidden?"),
-        ("datasets", "glas5", "datasets: No bundled.*glass5"),
+        ("datasets", "glas5", "datasets: No data set.*glass5"),
         ("datasets", "", "at least one value"),
         ("n_hidden", "2.5", "not a whole number"),
         ("n_hidden", 0, "at least 1"),

@@ -21,6 +21,11 @@ from replication.core.validation import (
 )
 
 
+def leading_labels(classes: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """The class that a `decision_function`'s outputs put first."""
+    return classes[(outputs > 0).astype(int) if len(classes) == 2 else outputs.argmax(axis=-1)]
+
+
 class RandomLayerClassifier(ClassifierMixin, BaseEstimator):
     """A classifier on one random hidden layer. A subclass fits it and gives the decision."""
 
@@ -35,7 +40,7 @@ class RandomLayerClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class that `decision_function` puts first."""
         outputs = self.decision_function(X)
-        return self._labels(outputs)
+        return leading_labels(self.classes_, outputs)
 
     def hidden_activations(self, X: ArrayLike) -> np.ndarray:
         """The matrix H: a row for each row of X, a column for each hidden node."""
@@ -55,10 +60,6 @@ class RandomLayerClassifier(ClassifierMixin, BaseEstimator):
         scaler = fit_scaler(rows, weights, self.scaling)
         layer = HiddenLayer.draw(scaler, self.n_hidden, self.random_state)
         return Activations(layer, rows), codes, weights
-
-    def _labels(self, outputs: np.ndarray) -> np.ndarray:
-        codes = (outputs > 0).astype(int) if len(self.classes_) == 2 else outputs.argmax(axis=-1)
-        return self.classes_[codes]
 
 
 class BaseELM(RandomLayerClassifier):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
-from replication.core.elm import BaseELM
+from replication.core.elm import BaseELM, leading_labels
 from replication.core.hidden import Activations, HiddenLayer
 from replication.core.ridge import multiply, ridge_path
 from replication.core.validation import check_new_rows
@@ -30,14 +30,14 @@ class PenaltyPath:
     @property
     def loo_predictions(self) -> np.ndarray:
         """Each training row's label from the fit without it."""
-        return self._model._labels(self.loo_outputs)
+        return leading_labels(self._model.classes_, self.loo_outputs)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         rows = check_new_rows(self._model, X)
         return self._by_penalty(multiply(Activations(self._layer, rows), self._coefs))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        return self._model._labels(self.decision_function(X))
+        return leading_labels(self._model.classes_, self.decision_function(X))
 
     @staticmethod
     def _by_penalty(outputs: np.ndarray) -> np.ndarray:

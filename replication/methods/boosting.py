@@ -1,12 +1,10 @@
 """AdaBoost over ELMs (Cai 2017), in its SAMME form for two or more classes."""
 
-from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
-from sklearn.utils import check_random_state
+from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
 from sklearn.utils.validation import has_fit_parameter
 
 from replication.core.hidden import Seed
@@ -19,6 +17,7 @@ from replication.core.validation import (
     check_new_rows,
     check_training_rows,
 )
+from replication.methods.members import seeded_copies
 from replication.methods.os_elm import OSELMClassifier
 
 TIE = 1e-12  # a member that repeats the last one's mistakes is at chance, but for rounding
@@ -99,12 +98,7 @@ class BoostedELMClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"estimator must be a classifier whose fit takes sample_weight; got {base!r}."
             )
-        own = {name: s for name, s in base.get_params().items() if name.endswith("random_state")}
-        # Copied, since drawing the later seeds moves a RandomState on.
-        first = deepcopy({name: self.random_state if s is None else s for name, s in own.items()})
-        later = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators - 1)
-        seeds = [first, *(dict.fromkeys(own, seed) for seed in later.tolist())]
-        return [clone(base).set_params(**seed) for seed in seeds]
+        return seeded_copies(base, self.n_estimators, self.random_state)
 
     def _boost(
         self, members: list[BaseEstimator], X: np.ndarray, y: np.ndarray, given: np.ndarray

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from replication.core.elm import RandomLayerClassifier
+from replication.core.elm import RandomLayerClassifier, leading_labels
 from replication.core.hidden import Seed
 from replication.core.leave_one_out import LeaveOneOut, leave_one_out
 from replication.core.ridge import multiply, row_blocks
@@ -117,7 +117,7 @@ class ConformalELMClassifier(RandomLayerClassifier):
         outputs, p = self._evaluate(X)
         names = self.classes_.tolist()
         columns = {
-            "label": self._labels(_decision(outputs, p)),
+            "label": leading_labels(self.classes_, _decision(outputs, p)),
             "set": [tuple(compress(names, kept)) for kept in p > significance],
             **{f"p({name})": column for name, column in zip(names, p.T, strict=True)},
         }

@@ -1,4 +1,4 @@
-"""The bundled data sets."""
+"""The data sets, by name."""
 
 import re
 from difflib import get_close_matches
@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import pandas as pd
 
 from replication.locations import DATA
+from replication.study.downloads import DOWNLOADS
 
 BUNDLE = DATA / "bundle"
 
@@ -27,33 +28,42 @@ def catalog() -> pd.DataFrame:
 
 
 def find_dataset(name: str) -> pd.Series:
-    """The catalog's row for a name such as "iris", or a key such as "uci/iris", in any case."""
-    sets, wanted = catalog(), name.strip().lower()
+    """The entry for a name such as "iris", or a key such as "uci/iris", in any case."""
+    downloads = pd.DataFrame(map(vars, DOWNLOADS.values()), index=list(DOWNLOADS))
+    sets, wanted = pd.concat([catalog(), downloads[["key", "classes"]]]), name.strip().lower()
     found = sets[(sets.index == wanted) | (sets["key"] == wanted)]
     if found.empty:
         nearest = get_close_matches(wanted, sets.index, n=3, cutoff=0.5)
         hint = f" The nearest names: {', '.join(nearest)}." if nearest else ""
         raise ValueError(
-            f"No bundled data set is named {name!r}.{hint}\nAll names: {', '.join(sets.index)}."
+            f"No data set is named {name!r}.{hint}\nAll names: {', '.join(sets.index)}."
         )
     return found.iloc[0]
 
 
 def load_dataset(name_or_path: str, target: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
-    """A bundled set, as unscaled features X and labels y. Works offline.
+    """A set, as unscaled features X and labels y.
+
+    The bundled sets work offline. "skin", "kddcup99" and "hapt" are downloaded on first use, to
+    the user's cache or to the folder that the variable REPLICATION_DATA names.
 
     Nominal columns have the dtype `category`, and missing cells are NaN. `target` names the
     column of labels; by default it is the last.
     """
     entry = find_dataset(str(name_or_path))
+    download = DOWNLOADS.get(entry.name)
+    table = download.read(download.fetch()) if download else _read_bundled(entry)
+    if target is not None and target not in table:
+        raise ValueError(f"{entry.name} has no column {target!r}; it has {', '.join(table)}.")
+    y = table.pop(table.columns[-1] if target is None else target)
+    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")), y
+
+
+def _read_bundled(entry: pd.Series) -> pd.DataFrame:
     in_digits = re.search(r"Declared nominal but written in digits: ([^.]+)\.", entry["note"])
-    table = pd.read_csv(
+    return pd.read_csv(
         BUNDLE / f"{entry['key']}.csv.gz",
         dtype=dict.fromkeys(in_digits[1].split() if in_digits else [], str),
         keep_default_na=False,  # "None" and "NA" are values: only an empty cell is missing
         na_values=[""],
     )
-    if target is not None and target not in table:
-        raise ValueError(f"{entry.name} has no column {target!r}; it has {', '.join(table)}.")
-    y = table.pop(table.columns[-1] if target is None else target)
-    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")), y

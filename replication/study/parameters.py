@@ -93,13 +93,22 @@ def list_of(kind: Kind) -> Kind:
     return convert
 
 
+def optional(kind: Kind) -> Kind:
+    """None, in any spelling, or a value of this kind."""
+
+    def convert(value: Any) -> Any:
+        return None if str(value).strip().lower() in ("none", "null") else kind(value)
+
+    return convert
+
+
 def dataset(value: Any) -> str:
-    """The name of a bundled set."""
+    """The name of a set that `load_dataset` knows."""
     return find_dataset(str(value)).name
 
 
 def two_class_dataset(value: Any) -> str:
-    """The name of a bundled set that has two classes."""
+    """The name of a set that has two classes."""
     entry = find_dataset(str(value))
     if entry["classes"] != 2:
         raise ValueError(f"{entry.name} has {entry['classes']} classes; this notebook needs two.")

@@ -30,11 +30,16 @@ METHOD_COLORS = {
     "Boosted ELM": BLUE,
     "weak OS-ELMs": ORANGE,
     "weak ELMs": SKY,
+    "Bagging": ORANGE,
+    "AdaBoost": PINK,
+    "RotBoost": GREEN,
+    "ROF": BLUE,
+    "R-ELM-C": RED,
     "ELM-JCP": RED,
     "ELM-JCP per class": BLUE,
     "ELM-TCP": GREEN,
 }
-MARKERS = "osD^vP"
+MARKERS = "osD^vP*X<>"
 
 STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
@@ -123,10 +128,10 @@ def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Fig
 
 
 def plot_claims(claims: pd.DataFrame) -> Figure:
-    """A panel a claim: each comparison's 95% interval, over the range that the claim puts it in."""
+    """A panel for each claim and unit: the comparisons' 95% intervals, over the claimed ranges."""
     claims = claims[claims["verdict"] != NOT_RUN]
     readings = list(claims["reading"].unique())
-    panels = claims.groupby("claim", sort=False)
+    panels = claims.groupby(["claim", "unit"], sort=False)
     heights = (0.18 + 0.08 * len(readings)) * panels["comparison"].nunique() + 0.1
     figure, axes = plt.subplots(
         len(panels),
@@ -134,7 +139,7 @@ def plot_claims(claims: pd.DataFrame) -> Figure:
         height_ratios=heights,
         squeeze=False,
     )
-    for ax, (statement, parts) in zip(axes.flat, panels, strict=True):
+    for ax, ((statement, unit), parts) in zip(axes.flat, panels, strict=True):
         names = pd.Index(parts["comparison"].unique())
         series = parts.groupby("reading", sort=False)
         for slot, (reading, rows) in enumerate(series):
@@ -149,7 +154,7 @@ def plot_claims(claims: pd.DataFrame) -> Figure:
         start, stop = ranges.clip(left, right).to_numpy().T
         shade = {"color": "#E3F1E6", "zorder": 0, "label": "claimed range"}
         ax.barh(np.arange(len(names)), stop - start, height=1, left=start, **shade)
-        ax.set(title=statement, xlabel=", ".join(parts["unit"].unique()), xlim=(left, right))
+        ax.set(title=statement, xlabel=unit, xlim=(left, right))
     add_legend(figure)
     return figure
 

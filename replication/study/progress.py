@@ -1,7 +1,8 @@
 """A progress bar for terminals and notebooks that leaves nothing in a notebook's outputs."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from IPython import get_ipython
 from IPython.display import display
@@ -12,12 +13,23 @@ Item = TypeVar("Item")
 
 def with_progress(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
     """Yield the items, and show how many are done."""
+    with progress_bar(description, total) as bar:
+        for item in items:
+            bar.update()
+            yield item
+
+
+@contextmanager
+def progress_bar(description: str, total: int, **style: Any) -> Iterator[tqdm]:
+    """A bar that is gone when the block ends. `style` goes to tqdm."""
     if not hasattr(get_ipython(), "kernel"):
-        yield from tqdm(items, description, total, leave=False, disable=None)
+        with tqdm(None, description, total, leave=False, disable=None, **style) as bar:
+            yield bar
         return
     line = _NotebookLine()
     try:
-        yield from tqdm(items, description, total, file=line, mininterval=1, ascii=False)
+        with tqdm(None, description, total, file=line, mininterval=1, ascii=False, **style) as bar:
+            yield bar
     finally:
         line.clear()
 

@@ -66,7 +66,7 @@ def run(
 ) -> pd.DataFrame:
     """The rows that `trial` yields, each with its data set, split number and split sizes.
 
-    `datasets` holds names of bundled sets, or maps names of your own to (X, y). A `cv` without
+    `datasets` holds names for `load_dataset`, or maps names of your own to (X, y). A `cv` without
     a `random_state` gets `seed`. The scores do not depend on `n_jobs` or on the other sets.
     """
     if not isinstance(datasets, Mapping):

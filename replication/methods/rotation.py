@@ -1,0 +1,58 @@
+"""One member's rotation: the principal axes of random subsets of the features.
+
+The data is held as `columns`, with a row for each feature, so that a subset is cheap to read.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import block_diag, csr_array
+
+CANCELLED = 1e-6  # of its features' range: all that float32 rounding leaves on an axis
+
+
+@dataclass(frozen=True)
+class Rotation:
+    """The orthogonal matrix R, and the axes along which the training rows do not vary.
+
+    Two copies of one quantity give such an axis. It holds rounding noise, which a member could
+    scale up or split on, so members see 0 there.
+    """
+
+    axes: csr_array  # Rᵀ; sparse, so that time and memory stay linear in the features
+    flat: np.ndarray
+
+    def __call__(self, columns: np.ndarray) -> np.ndarray:
+        """X R, as one new array."""
+        rotated = self.axes @ columns
+        rotated[self.flat] = 0
+        return rotated.T
+
+
+def fit_rotation(
+    columns: np.ndarray, cuts: np.ndarray, sample_size: int, rng: np.random.Generator
+) -> tuple[Rotation, np.ndarray]:
+    """A new rotation, and X R. The shuffled features are cut into subsets at `cuts`."""
+    order = rng.permutation(len(columns))
+    blocks = [_principal_axes(columns, part, sample_size, rng) for part in np.split(order, cuts)]
+    back = np.argsort(order)
+    axes = csr_array(block_diag(blocks))[back][:, back]  # eq. 4, in the features' own order
+    rotated = axes @ columns
+    ranges = np.ptp(rotated, axis=1)
+    flat = ranges <= CANCELLED * (abs(axes) @ np.ptp(columns, axis=1))
+    rotated[flat] = 0
+    return Rotation(axes, flat), rotated.T
+
+
+def _principal_axes(
+    columns: np.ndarray, subset: np.ndarray, sample_size: int, rng: np.random.Generator
+) -> np.ndarray:
+    """A row for each axis. They span the subset's space, whatever the rank of the sample."""
+    if len(subset) == 1:
+        return np.ones((1, 1))
+    rows = rng.choice(columns.shape[1], sample_size, replace=False, shuffle=False)
+    sample = np.array([columns[feature].take(rows) for feature in subset])
+    sample -= sample.mean(axis=1, keepdims=True)
+    axes = np.linalg.eigh(sample @ sample.T).eigenvectors.T[::-1]
+    # LAPACK's signs differ between processors; a random direction picks them without ties.
+    return axes * np.copysign(1, axes @ rng.normal(size=len(subset)))[:, None]
