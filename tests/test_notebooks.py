@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -15,7 +16,7 @@ from replication.locations import NOTEBOOKS, full_parameters
 
 REFERENCE = Path(__file__).parent / "reference"
 SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc"]
-SCORES += ["error", "common_error", "rare_error", "size"]
+SCORES += ["error", "common_error", "rare_error", "size", "train_accuracy", "unseen_accuracy"]
 
 every_notebook = pytest.mark.parametrize(
     "path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem, scope="module"
@@ -143,6 +144,35 @@ def test_boosted_os_elm_on_a_set_with_fewer_rows_than_nodes(tmp_path):
     scores = results.query("experiment == 'paper' and reading == 'weighted' and n_hidden == 5")
     means = 100 * scores.groupby("method")["accuracy"].mean()
     assert claims["estimate"][0] == pytest.approx(means["Boosted OS-ELM"] - means["weak OS-ELMs"])
+
+
+def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monkeypatch):
+    """A cache that is a file makes the download fail before any request is sent."""
+    (tmp_path / "cache").touch()
+    monkeypatch.setenv("REPLICATION_DATA", str(tmp_path / "cache"))
+    given = {"datasets": "winequality-white,glass5,hapt", "runs": 3, "max_members": 20}
+    given |= {"capped_datasets": "winequality-white", "capped_members": 10, "n_hidden": 8}
+    results, claims = papermill("04_rotation_elm", tmp_path, max_rows=200, **given)
+    paper = results.query("experiment == 'paper'")
+    extent = paper.groupby(["dataset", "method"])[["split", "members"]].max()
+    assert extent.loc["glass5"].to_numpy().tolist() == [[2, 20]] * 6
+    assert extent.loc["winequality-white"].loc["ROF"].tolist() == [1, 10]
+    assert extent.loc["winequality-white"].loc["R-ELM-C"].tolist() == [2, 20]
+    table2, table4 = ((tmp_path / "out" / f"table{n}.md").read_text("utf-8") for n in (2, 4))
+    assert re.search(r"hapt .* not run / 57.08 . not run: its download failed", table2)
+    assert "capped / 50.57" in table2
+    assert "(2 of 3 runs) / 19.62" in table4
+    assert str(tmp_path) not in str([cell.outputs for cell in code_cells(tmp_path / "o.ipynb")])
+
+    estimates = claims.set_index("comparison")["estimate"]
+    means = 100 * paper.query("dataset == 'glass5' and members == 20").groupby("method").mean(True)
+    gaps = means["train_accuracy"] - means["accuracy"]
+    assert estimates["ROF's gap - ours (glass5)"] == pytest.approx(gaps["ROF"] - gaps["R-ELM-C"])
+    shared = paper.query("dataset == 'winequality-white' and members == 10 and split < 2")
+    log_times = np.log2(shared["seconds"]).groupby(shared["method"]).mean()
+    assert estimates["ours over ROF at 10 (winequality-white)"] == pytest.approx(
+        log_times["R-ELM-C"] - log_times["ROF"]
+    )
 
 
 def test_conformal_elm_on_three_classes_and_a_rare_class_too_small_to_calibrate(tmp_path):
