@@ -10,6 +10,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
+import pooch
 import pytest
 
 from replication import DownloadError, load_dataset
@@ -71,7 +72,8 @@ def offer(server, cache, monkeypatch):
     return point_at_server
 
 
-def test_skin_is_downloaded_once_and_quietly(offer, server, cache, capfd, caplog):
+def test_skin_is_downloaded_once_and_quietly(offer, server, cache, caplog, monkeypatch):
+    monkeypatch.setattr(pooch.get_logger(), "handlers", [caplog.handler])
     offer("whole")
     X, y = load_dataset("skin")
     assert X.iloc[1].to_dict() == {"blue": 255, "green": 0, "red": 9}
@@ -81,7 +83,7 @@ def test_skin_is_downloaded_once_and_quietly(offer, server, cache, capfd, caplog
     assert [(file.name, file.read_bytes()) for file in cache.iterdir()] == [
         ("Skin_NonSkin.txt", SKIN)
     ]
-    assert capfd.readouterr().err == ""
+    assert not caplog.records
 
 
 def test_the_bar_counts_the_bytes(offer, monkeypatch):

@@ -18,10 +18,14 @@ def results():
 
 
 @pytest.fixture
-def table(results):
+def printed():
     keys = [["big", "far"], ["A", "B"], [20, 40, 80]]
     printed = pd.MultiIndex.from_product(keys, names=["dataset", "method", "members"])
-    printed = printed.to_frame(index=False).assign(value=range(1, 13))
+    return printed.to_frame(index=False).assign(value=range(1, 13))
+
+
+@pytest.fixture
+def table(results, printed):
     return published_table("", results, "accuracy", printed, {"far": "no file"})
 
 
@@ -32,6 +36,11 @@ def test_cells_say_what_they_lack_and_bold_compares_like_with_like(table):
         "| big | 80 | not run / 3.00 | not run / 6.00 | not run: this run has fewer members |",
         "| far | 20 | not run / 7.00 | not run / 10.00 | not run: no file |",
     ]
+
+
+def test_the_smallest_can_be_the_best(results, printed):
+    table = published_table("", results, "accuracy", printed, {}, best="min")
+    assert "| 60.00 / 1.00 | **65.00 (2 of 3 runs) / 4.00** |" in table.markdown()
 
 
 def test_shared_means_ignore_a_method_that_a_set_lacks(results):

@@ -243,6 +243,32 @@ def test_celsius_and_fahrenheit_do_not_become_an_axis_of_noise(member, dtype):
     assert model.score(X[200:], y[200:]) > 0.8
 
 
+def test_a_member_sees_zero_on_a_flat_axis_in_training_and_in_prediction():
+    seen = []
+
+    class Recorder(DummyClassifier):
+        def fit(self, X, y):
+            seen.append(X)
+            return super().fit(X, y)
+
+        def predict(self, X):
+            seen.append(X)
+            return super().predict(X)
+
+    celsius = np.random.default_rng(0).normal(15, 8, 50)
+    X = np.c_[celsius, 1.8 * celsius + 32]
+    ensemble(Recorder(), 1).fit(X, celsius > 15).predict(X.astype("f4"))
+    assert [rows.any(axis=0).sum() for rows in seen] == [1, 1]
+
+
+def test_the_seed_decides_the_rotations_and_lapacks_signs_do_not(data, monkeypatch):
+    first, second = (ensemble(TREE, random_state=seed).fit(*data).rotations_ for seed in (0, 1))
+    assert not np.allclose(first, second)
+    eigh = np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda M: eigh(M)._replace(eigenvectors=-eigh(M)[1]))
+    assert_array_equal(ensemble(TREE).fit(*data).rotations_, first)
+
+
 def test_a_small_but_real_difference_of_two_columns_is_kept():
     rng, y = np.random.default_rng(0), np.arange(400) % 2
     start = np.r_[0, 0, 1e6, 1e6, rng.uniform(0, 1e6, 396)]
