@@ -150,19 +150,21 @@ def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monk
     """A cache that is a file makes the download fail before any request is sent."""
     (tmp_path / "cache").touch()
     monkeypatch.setenv("REPLICATION_DATA", str(tmp_path / "cache"))
-    given = {"datasets": "winequality-white,glass5,hapt", "runs": 3, "max_members": 20}
-    given |= {"capped_datasets": "winequality-white", "capped_members": 10, "n_hidden": 8}
-    results, claims = papermill("04_rotation_elm", tmp_path, max_rows=200, **given)
+    given = {"datasets": "winequality-white,glass5,hapt", "runs": 3, "max_members": 40}
+    given |= {"capped_datasets": "winequality-white", "large_rows": 200, "n_hidden": 8}
+    results, claims = papermill("04_rotation_elm", tmp_path, max_rows=300, **given)
     paper = results.query("experiment == 'paper'")
     extent = paper.groupby(["dataset", "method"])[["split", "members"]].max()
-    assert extent.loc["glass5"].to_numpy().tolist() == [[2, 20]] * 6
-    assert extent.loc["winequality-white"].loc["ROF"].tolist() == [1, 10]
-    assert extent.loc["winequality-white"].loc["R-ELM-C"].tolist() == [2, 20]
+    assert extent.loc["glass5"].to_numpy().tolist() == [[2, 40]] * 6
+    assert extent.loc["winequality-white"].loc["ROF"].tolist() == [1, 20]
+    assert extent.loc["winequality-white"].loc["R-ELM-C"].tolist() == [2, 40]
     table2, table4 = ((tmp_path / "out" / f"table{n}.md").read_text("utf-8") for n in (2, 4))
     assert re.search(r"hapt .* not run / 57.08 . not run: its download failed", table2)
     assert "capped / 50.57" in table2
     assert "(2 of 3 runs) / 19.62" in table4
-    assert str(tmp_path) not in str([cell.outputs for cell in code_cells(tmp_path / "o.ipynb")])
+    shown = str([cell.outputs for cell in code_cells(tmp_path / "o.ipynb")])
+    assert str(tmp_path) not in shown
+    assert "± nan" not in shown
 
     estimates = claims.set_index("comparison")["estimate"]
     means = 100 * paper.query("dataset == 'glass5' and members == 20").groupby("method").mean(True)

@@ -32,7 +32,7 @@ def table(results, printed):
 def test_cells_say_what_they_lack_and_bold_compares_like_with_like(table):
     assert table.markdown().splitlines()[4:8] == [
         "| big | 20 | **60.00 / 1.00** | 65.00 (2 of 3 runs) / 4.00 | 3 |",
-        "| big | 40 | **61.00 / 2.00** | capped / 5.00 | 3 |",
+        "| big | 40 | 61.00 / 2.00 | capped / 5.00 | 3 |",
         "| big | 80 | not run / 3.00 | not run / 6.00 | not run: this run has fewer members |",
         "| far | 20 | not run / 7.00 | not run / 10.00 | not run: no file |",
     ]

@@ -158,6 +158,18 @@ def test_any_classifier_can_be_a_member(member):
     assert_array_equal(clone(model).fit(X[::2], y[::2]).predict(X), model.predict(X))
 
 
+def test_scores_of_three_pairs_are_not_taken_for_those_of_three_classes():
+    X, y = load_dataset("iris")
+    member = make_pipeline(SVC(decision_function_shape="ovo"))
+    assert set(ensemble(member, 1).fit(X, y).decision_function(X).flat) == {0, 1}
+
+
+def test_trees_tell_apart_two_rare_classes_far_out_in_one_column():
+    y = np.tile([0] * 48 + [1, 2], 20)
+    X = np.random.default_rng(0).normal(size=(1000, 4)) + np.outer(y, [30, 0, 0, 0])
+    assert cross_val_score(ensemble(TREE), X, y, scoring="balanced_accuracy").mean() > 0.97
+
+
 def test_rotation_helps_trees_on_a_diagonal():
     rng, y = np.random.default_rng(0), np.arange(150) % 2
     along, across = rng.uniform(-3, 3, 150), rng.normal(y - 0.5, 0.15)
@@ -168,12 +180,12 @@ def test_rotation_helps_trees_on_a_diagonal():
 
 def test_unrotated_members_have_the_same_hidden_layers_and_the_first_is_the_lone_elm(noisy):
     X, y, new = noisy
-    plain, rotated = (ensemble(subset_size=size).fit(X, y) for size in (1, 3))
+    plain, rotated = (ensemble(subset_size=size, scaling="minmax").fit(X, y) for size in (1, 3))
     assert_array_equal(plain.rotations_, [np.eye(8)] * 5)
     layers = [[m.hidden_activations(new) for m in model.estimators_] for model in (plain, rotated)]
     assert_array_equal(*layers)
     assert len({H.tobytes() for H in layers[0]}) == 5
-    lone = ELMClassifier(random_state=0).fit(X, y)
+    lone = ELMClassifier(scaling="minmax", random_state=0).fit(X, y)
     assert_array_equal(next(plain.staged_predict(new)), lone.predict(new))
 
 

@@ -47,6 +47,16 @@ class Scaler:
         return self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
 
 
+class LogTailScaler(Scaler):
+    """Goes on past [-1, 1] as a logarithm, so that far values keep their order but little pull."""
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        scaled = super().__call__(X)
+        far = (scaled > 1) | (scaled < -1)
+        scaled[far] = np.sign(scaled[far]) * (1 + np.log(np.abs(scaled[far])))
+        return scaled
+
+
 def check_scaling(scaling: object) -> None:
     if scaling not in ("robust", "minmax", None):
         raise ValueError(f"scaling must be 'robust', 'minmax' or None; got {scaling!r}.")

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 from replication.core.elm import ELMClassifier, RandomLayerClassifier, leading_labels
 from replication.core.hidden import Seed
-from replication.core.scaling import fit_scaler
+from replication.core.scaling import LogTailScaler, fit_scaler
 from replication.core.validation import (
     all_or_nothing,
     check_cells,
@@ -49,7 +49,8 @@ class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
     sample_fraction : float
         Share of the rows on which each subset's PCA is run. A member trains on all the rows.
     scaling : "robust", "minmax" or None
-        How each column is brought to [-1, 1], once, before the rotations.
+        How each column is brought to [-1, 1], once, before the rotations. "robust" does not clip
+        here: it shrinks far values by a logarithm.
     n_jobs : int or None
         Threads that train members; -1 for all cores. The model does not depend on it.
     random_state : int, RandomState or None
@@ -93,7 +94,9 @@ class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
             rows, labels, weights = check_training_rows(self, X, y, None)
             self.classes_, _ = check_classes(labels)
             cuts = self._cuts(rows.shape[1])
-            self.scaler_ = fit_scaler(rows, weights, self.scaling)
+            scaler = fit_scaler(rows, weights, self.scaling)
+            # Clipping would merge rare classes in a tail, which a tree tells apart with one cut.
+            self.scaler_ = LogTailScaler(scaler.low, scaler.high, False) if scaler.clip else scaler
             columns = self._columns(rows)
             sample_size = max(2, round(self.sample_fraction * len(rows)))
 
@@ -137,8 +140,7 @@ class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
         for count, member in enumerate(self.estimators_, start=1):
             labels, own_scores = _ballot(member, self._rotations[count - 1](columns))
             votes += labels[:, None] == self.classes_
-            if own_scores.shape == scores.shape:  # a one-against-one SVM scores pairs instead
-                scores += own_scores
+            scores += own_scores
             shares = (votes + np.arctan(scores / count) / 4) / count
             yield shares[:, 1] - shares[:, 0] if len(self.classes_) == 2 else shares
 
@@ -175,13 +177,16 @@ class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
         return np.ascontiguousarray(self.scaler_(rows).T)
 
 
-def _ballot(member: Any, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A member's labels, and its score for each class: none, if it offers none."""
+def _ballot(member: Any, X: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]:
+    """A member's labels, and its score for each class: 0, if it offers none."""
     if not hasattr(member, "decision_function"):
-        scores = member.predict_proba(X) if hasattr(member, "predict_proba") else np.empty(0)
+        scores = member.predict_proba(X) if hasattr(member, "predict_proba") else 0
         return member.predict(X), scores
     outputs = member.decision_function(X)
     # An ELM's labels follow from its outputs, so H is not computed twice.
     is_elm = isinstance(member, RandomLayerClassifier)
     labels = leading_labels(member.classes_, outputs) if is_elm else member.predict(X)
-    return labels, np.c_[-outputs, outputs] if outputs.ndim == 1 else outputs
+    if outputs.ndim == 1:
+        return labels, np.c_[-outputs, outputs]
+    shapes = [v for name, v in member.get_params().items() if name.endswith("function_shape")]
+    return labels, 0 if "ovo" in shapes else outputs  # such an SVM scores pairs of classes

@@ -38,7 +38,7 @@ def published_table(
     """Our mean, a slash and the paper's `value`, for each set, number of members and method.
 
     A cell with fewer runs than its row says so, and bold marks our best on the runs that all share.
-    `absent` says why a set was not run.
+    A row that lacks a method has no best. `absent` says why a set was not run.
     """
     results = results[results["members"].isin(printed["members"])]
     ours = results.groupby(KEYS, sort=False)[metric].agg(mean="mean", sd="std", runs="count")
@@ -48,7 +48,7 @@ def published_table(
     for name, sizes in numbers.groupby("dataset", sort=False):
         for size, cells in sizes.groupby("members"):
             runs, leaders = cells["runs"].max(), pd.Index([])
-            if runs:
+            if cells["runs"].all():
                 own = results[(results["dataset"] == name) & (results["members"] == size)]
                 means = shared_means(own, metric).iloc[0].round(9)
                 leaders = means.index[means == means.agg(best)]

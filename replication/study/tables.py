@@ -171,7 +171,7 @@ def _mark_best(
     shown = means.round(decimals)  # cells that look equal are marked alike
     top, cells = shown.agg(best) if best else np.nan, {}
     for method, mean in shown.items():
-        figures = [mean] if spreads is None else [mean, spreads[method]]
+        figures = [mean] if spreads is None or pd.isna(spreads[method]) else [mean, spreads[method]]
         text = " ± ".join(f"{figure:.{decimals}f}" for figure in figures)
         cells[method] = "" if np.isnan(mean) else Bold(text) if mean == top else text
     return cells
