@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse.csgraph import connected_components
+from scipy.stats import ortho_group
 from sklearn.base import clone
 from sklearn.datasets import make_classification
 from sklearn.decomposition import PCA
@@ -273,12 +274,21 @@ def test_a_member_sees_zero_on_a_flat_axis_in_training_and_in_prediction():
     assert [rows.any(axis=0).sum() for rows in seen] == [1, 1]
 
 
-def test_the_seed_decides_the_rotations_and_lapacks_signs_do_not(data, monkeypatch):
-    first, second = (ensemble(TREE, random_state=seed).fit(*data).rotations_ for seed in (0, 1))
+def test_the_seed_decides_the_rotations_and_lapacks_choice_of_basis_does_not(data, monkeypatch):
+    """Flags that are set in one row, or in none of a sample, have equal variances."""
+    X, y = np.c_[data[0], np.eye(200, 6)], data[1]
+    model = ensemble(TREE, n_subsets=2)
+    first, second = (model.set_params(random_state=n).fit(X, y).rotations_ for n in (1, 0))
     assert not np.allclose(first, second)
     eigh = np.linalg.eigh
-    monkeypatch.setattr(np.linalg, "eigh", lambda M: eigh(M)._replace(eigenvectors=-eigh(M)[1]))
-    assert_array_equal(ensemble(TREE).fit(*data).rotations_, first)
+
+    def in_another_basis(M):
+        turn = ortho_group.rvs(len(M), random_state=0)
+        variances, vectors = eigh(turn.T @ M @ turn)
+        return variances, turn @ vectors
+
+    monkeypatch.setattr(np.linalg, "eigh", in_another_basis)
+    assert_allclose(model.fit(X, y).rotations_, second, atol=1e-8)
 
 
 def test_a_small_but_real_difference_of_two_columns_is_kept():

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 CANCELLED = 1e-6  # of its features' range: all that float32 rounding leaves on an axis
+TIED = 1e-10  # of a subset's largest variance
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,17 @@ def _principal_axes(
     rows = rng.choice(columns.shape[1], sample_size, replace=False, shuffle=False)
     sample = np.array([columns[feature].take(rows) for feature in subset])
     sample -= sample.mean(axis=1, keepdims=True)
-    axes = np.linalg.eigh(sample @ sample.T).eigenvectors.T[::-1]
-    # LAPACK's signs differ between processors; a random direction picks them without ties.
-    return axes * np.copysign(1, axes @ rng.normal(size=len(subset)))[:, None]
+    variances, vectors = np.linalg.eigh(sample @ sample.T)
+    return _settle(variances, vectors, rng).T[::-1]
+
+
+def _settle(variances: np.ndarray, vectors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The same eigenvectors on any processor.
+
+    LAPACK may give either sign, and any basis where variances tie, as those of rare categories do.
+    So random directions are projected into each eigenspace, and made orthonormal there.
+    """
+    space = np.cumsum(np.diff(variances, prepend=variances[0]) > TIED * variances[-1])
+    directions = (vectors.T @ rng.normal(size=vectors.shape)) * (space[:, None] == space)
+    Q, R = np.linalg.qr(directions)
+    return vectors @ (Q * np.copysign(1, R.diagonal()))
