@@ -37,7 +37,9 @@ def fit_rotation(
     order = rng.permutation(len(columns))
     blocks = [_principal_axes(columns, part, sample_size, rng) for part in np.split(order, cuts)]
     back = np.argsort(order)
-    axes = csr_array(block_diag(blocks))[back][:, back]  # eq. 4, in the features' own order
+    # One sparse block makes SciPy return a sparse array, where it would warn.
+    diagonal = block_diag([csr_array(blocks[0]), *blocks[1:]], format="csr")
+    axes = diagonal[back][:, back]  # eq. 4, in the features' own order
     rotated = axes @ columns
     ranges = np.ptp(rotated, axis=1)
     flat = ranges <= CANCELLED * (abs(axes) @ np.ptp(columns, axis=1))
