@@ -31,9 +31,13 @@ class Rotation:
 
 
 def fit_rotation(
-    columns: np.ndarray, cuts: np.ndarray, sample_size: int, rng: np.random.Generator
+    columns: np.ndarray,
+    ranges: np.ndarray,
+    cuts: np.ndarray,
+    sample_size: int,
+    rng: np.random.Generator,
 ) -> tuple[Rotation, np.ndarray]:
-    """A new rotation, and X R. The shuffled features are cut into subsets at `cuts`."""
+    """A new rotation, and X R. `ranges` holds each feature's; the subsets end at `cuts`."""
     order = rng.permutation(len(columns))
     blocks = [_principal_axes(columns, part, sample_size, rng) for part in np.split(order, cuts)]
     back = np.argsort(order)
@@ -41,8 +45,7 @@ def fit_rotation(
     diagonal = block_diag([csr_array(blocks[0]), *blocks[1:]], format="csr")
     axes = diagonal[back][:, back]  # eq. 4, in the features' own order
     rotated = axes @ columns
-    ranges = np.ptp(rotated, axis=1)
-    flat = ranges <= CANCELLED * (abs(axes) @ np.ptp(columns, axis=1))
+    flat = np.ptp(rotated, axis=1) <= CANCELLED * (abs(axes) @ ranges)
     rotated[flat] = 0
     return Rotation(axes, flat), rotated.T
 

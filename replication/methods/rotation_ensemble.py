@@ -98,12 +98,13 @@ class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
             # Clipping would merge rare classes in a tail, which a tree tells apart with one cut.
             self.scaler_ = LogTailScaler(scaler.low, scaler.high, False) if scaler.clip else scaler
             columns = self._columns(rows)
+            ranges = np.ptp(columns, axis=1)
             sample_size = max(2, round(self.sample_fraction * len(rows)))
 
             def train(number: int) -> tuple[BaseEstimator, Rotation]:
                 # The rotated copy lives only as long as this call: one for each worker.
                 rng = np.random.default_rng([entropy, number])
-                rotation, rotated = fit_rotation(columns, cuts, sample_size, rng)
+                rotation, rotated = fit_rotation(columns, ranges, cuts, sample_size, rng)
                 return members[number].fit(rotated, labels), rotation
 
             # One BLAS thread a worker: sums round alike for any n_jobs, and no core is overbooked.

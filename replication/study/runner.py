@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -45,6 +46,15 @@ class Split:
     y_test: np.ndarray
     n_classes: int
     seed: int
+
+    @cached_property
+    def unseen(self) -> np.ndarray:
+        """Whether each test row's features differ from those of every training row."""
+        train, test = (
+            pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
+            for X in (self.X_train, self.X_test)
+        )
+        return ~test.isin(train).to_numpy()
 
     @contextmanager
     def trying(self, method: str) -> Iterator[None]:

@@ -7,7 +7,6 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import BaggingClassifier
 
@@ -42,7 +41,7 @@ def staged_scores(
         members = ensemble.fit(split.X_train, split.y_train).estimators_
         kept = {size: min(size, len(members)) for size in sizes}
         hits = _hits(ensemble, split.X_test, split.y_test, set(kept.values()))
-        unseen = _unseen_rows(split)
+        unseen = split.unseen
         for size, count in kept.items():
             row = {"method": method, "members": size, "accuracy": hits[count].mean()}
             row["unseen"] = unseen.mean()
@@ -51,15 +50,6 @@ def staged_scores(
                 own = _hits(ensemble, split.X_train, split.y_train, {count})
                 row["train_accuracy"] = own[count].mean()
             yield row | {"seconds": members[count - 1].finished_at_ - start}
-
-
-def _unseen_rows(split: Split) -> np.ndarray:
-    """Whether each test row's features differ from those of every training row."""
-    train, test = (
-        pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
-        for X in (split.X_train, split.X_test)
-    )
-    return ~test.isin(train).to_numpy()
 
 
 def _hits(ensemble: Any, X: np.ndarray, y: np.ndarray, counts: set[int]) -> dict[int, np.ndarray]:
