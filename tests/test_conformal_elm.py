@@ -13,7 +13,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from threadpoolctl import threadpool_limits
 
 from replication import ConformalELMClassifier, ELMClassifier, penalty_path
-from replication.core import ridge
+from replication.core import rows
 from replication.core.leave_one_out import leave_one_out
 from replication.methods import conformal_elm
 
@@ -244,7 +244,7 @@ def test_blocks_and_pickles_change_nothing(method, monkeypatch):
     model = ConformalELMClassifier(8, method=method, random_state=0)
     expected = model.fit(X[:100], y[:100]).predict_pvalues(X[100:])
     monkeypatch.setattr(conformal_elm, "PAIRS", 700)
-    monkeypatch.setattr(ridge, "BLOCK_CELLS", 64)
+    monkeypatch.setattr(rows, "TALL", 7)
     copy = pickle.loads(pickle.dumps(model.fit(X[:100], y[:100])))
     assert_array_equal(copy.predict_pvalues(X[100:]), expected)
 

@@ -9,7 +9,8 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 
 from replication import ELMClassifier, solve_ridge
-from replication.core import ridge
+from replication.core import ridge, rows
+from replication.core.products import multiply
 
 shapes = st.tuples(st.integers(2, 25), st.integers(1, 25), st.integers(1, 3))
 seeds = st.integers(0, 1000)
@@ -58,19 +59,17 @@ def test_no_penalty_is_the_pseudo_inverse_even_at_low_rank(shape, seed, form):
 
 @pytest.mark.parametrize("C", [3.0, np.inf])
 def test_many_blocks_give_the_result_of_one(monkeypatch, C):
-    monkeypatch.setattr(ridge, "BLOCK_CELLS", 70)
+    monkeypatch.setattr(rows, "TALL", 7)
     H, T, weights = problem((103, 10, 2), 0)
     coefs = solve_ridge(H, T, weights, C)
     assert_allclose(coefs, definition(H, T, weights, C), atol=1e-10)
-    assert_allclose(ridge.multiply(H, coefs), H @ coefs)
+    assert_allclose(multiply(H, coefs), H @ coefs)
 
 
 @pytest.mark.parametrize(("n_rows", "used"), [(9, 9), (10, 10), (11, 10)])
 def test_the_smaller_system_is_solved(monkeypatch, n_rows, used):
-    sizes, factor = [], scipy.linalg.cho_factor
-    monkeypatch.setattr(
-        scipy.linalg, "cho_factor", lambda gram, **_: sizes.append(len(gram)) or factor(gram)
-    )
+    sizes, factor = [], ridge.cholesky
+    monkeypatch.setattr(ridge, "cholesky", lambda gram, _: sizes.append(len(gram)) or factor(gram))
     solve_ridge(*problem((n_rows, 10, 1), 0), 1.0)
     assert sizes == [used]
 

@@ -8,8 +8,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from replication.core.hidden import Activations, HiddenLayer, Seed
-from replication.core.ridge import multiply, solve_ridge
+from replication.core.memory import check_fit_memory, check_memory
+from replication.core.products import multiply
+from replication.core.ridge import solve_ridge
 from replication.core.scaling import fit_scaler
+from replication.core.threads import cores_for
 from replication.core.validation import (
     all_or_nothing,
     check_above,
@@ -44,7 +47,10 @@ class RandomLayerClassifier(ClassifierMixin, BaseEstimator):
 
     def hidden_activations(self, X: ArrayLike) -> np.ndarray:
         """The matrix H: a row for each row of X, a column for each hidden node."""
-        return self._activations(X)[:]
+        H = self._activations(X)
+        check_memory("H", H.shape[0] * H.shape[1], "Take the rows in parts.")
+        with cores_for(H.shape[1]):
+            return H[:]
 
     def _activations(self, X: ArrayLike) -> Activations:
         rows = check_new_rows(self, X)
@@ -57,6 +63,7 @@ class RandomLayerClassifier(ClassifierMixin, BaseEstimator):
         check_count("n_hidden", self.n_hidden)
         rows, labels, weights = check_training_rows(self, X, y, sample_weight)
         self.classes_, codes = check_classes(labels)
+        check_fit_memory(len(rows), rows.shape[1], self.n_hidden, len(self.classes_))
         scaler = fit_scaler(rows, weights, self.scaling)
         layer = HiddenLayer.draw(scaler, self.n_hidden, self.random_state)
         return Activations(layer, rows), codes, weights

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 from sklearn.utils import check_random_state
 
 from replication.core.scaling import Scaler
@@ -15,23 +16,33 @@ class HiddenLayer:
     """Maps raw rows to their activations h(x)."""
 
     scaler: Scaler
-    weights: np.ndarray  # features x nodes
-    biases: np.ndarray
+    halves: np.ndarray  # a column for each node: half its bias, then half its weights
 
     @classmethod
     def draw(cls, scaler: Scaler, n_hidden: int, random_state: Seed) -> "HiddenLayer":
         """Uniform on [-1, 1], node by node, so that a smaller layer is the start of a larger."""
-        nodes = check_random_state(random_state).uniform(-1, 1, (n_hidden, len(scaler.low) + 1))
-        return cls(scaler, weights=nodes[:, 1:].T.copy(), biases=nodes[:, 0].copy())
+        shape = n_hidden, 1 + len(scaler.low)
+        return cls(scaler, check_random_state(random_state).uniform(-0.5, 0.5, shape).T)
+
+    @property
+    def weights(self) -> np.ndarray:
+        """Features x nodes."""
+        return 2 * self.halves[1:]
+
+    @property
+    def biases(self) -> np.ndarray:
+        return 2 * self.halves[0]
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        # sigmoid(z) = (1 + tanh(z / 2)) / 2, which cannot overflow and which NumPy vectorises.
-        H = self.scaler(X) @ (self.weights / 2)
-        H += self.biases / 2
-        np.tanh(H, out=H)
+        H = self.centred(X)
         H += 1
-        H /= 2
+        H *= 0.5
         return H
+
+    def centred(self, X: np.ndarray, dtype: DTypeLike = float) -> np.ndarray:
+        """2 sigmoid(z) - 1 = tanh(z / 2), which cannot overflow and which NumPy vectorises."""
+        Z = self.scaler.after_ones(X, dtype) @ self.halves.astype(dtype, copy=False)
+        return np.tanh(Z, out=Z)
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class Activations:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.X), len(self.layer.biases)
+        return len(self.X), self.layer.halves.shape[1]
 
     def __getitem__(self, rows: slice) -> np.ndarray:
         return self.layer(self.X[rows])

@@ -11,13 +11,10 @@ from itertools import pairwise
 import numpy as np
 import scipy.linalg
 
-from replication.core.ridge import (
-    Matrix,
-    normal_equations,
-    penalty_is_lost,
-    row_blocks,
-    triangular_form,
-)
+from replication.core.products import add_rows, normal_equations, triangular_form
+from replication.core.ridge import penalty_is_lost
+from replication.core.rows import Matrix, row_blocks
+from replication.core.threads import cores_for, spread
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,8 @@ class LeaveOneOut:
 def leave_one_out(H: Matrix, T: np.ndarray, C: float) -> LeaveOneOut:
     """Fit targets T (N x k) at a finite C. Only the N x N form holds all of H at once."""
     n_rows, n_hidden = H.shape
-    return _n_by_n(H[:], T, C) if n_rows <= n_hidden else _l_by_l(H, T, C)
+    with cores_for(n_hidden):
+        return _n_by_n(H[:], T, C) if n_rows <= n_hidden else _l_by_l(H, T, C)
 
 
 def _n_by_n(H: np.ndarray, T: np.ndarray, C: float) -> LeaveOneOut:
@@ -67,18 +65,21 @@ def _l_by_l(H: Matrix, T: np.ndarray, C: float) -> LeaveOneOut:
     gram, moments = normal_equations(H, T, np.ones(n_rows))
     if penalty_is_lost(C, np.trace(gram), margin=1e6):
         penalty = np.eye(n_hidden, n_hidden + T.shape[1]) / np.sqrt(C)
-        stacked = np.vstack([triangular_form(H, T, np.ones(n_rows)), penalty])
-        R, projected = np.hsplit(np.linalg.qr(stacked, mode="r")[:n_hidden], [n_hidden])
+        triangle = add_rows(triangular_form(H, T, np.ones(n_rows)), penalty)
+        R, projected = np.hsplit(triangle[:n_hidden], [n_hidden])
         root = _invert_triangle(R)
     else:
         root = _inverse_root(gram, C)
         projected = root.T @ moments
     coefs = root @ projected
     residuals, slack = np.empty(T.shape), np.empty(n_rows)
-    for rows in row_blocks(H):
+
+    def fill(rows: slice) -> None:
         block = H[rows]
         residuals[rows] = T[rows] - block @ coefs
         slack[rows] = 1 - _squared_norms(_times_triangle(block, root))
+
+    spread(fill, row_blocks(H))
     return LeaveOneOut(C, coefs, residuals, slack, root)
 
 

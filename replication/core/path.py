@@ -8,7 +8,9 @@ from sklearn.base import clone
 
 from replication.core.elm import BaseELM, leading_labels
 from replication.core.hidden import Activations, HiddenLayer
-from replication.core.ridge import multiply, ridge_path
+from replication.core.memory import check_memory
+from replication.core.products import multiply
+from replication.core.ridge import ridge_path
 from replication.core.validation import check_new_rows
 
 
@@ -53,7 +55,7 @@ def penalty_path(
 ) -> PenaltyPath:
     """Fit a copy of `model` at every C in `Cs`, from one decomposition.
 
-    Leaving a row out holds the scaling and the other rows' weights fixed. All of H is in memory.
+    Leaving a row out holds the scaling and the other rows' weights fixed.
     """
     if not isinstance(model, BaseELM):
         raise TypeError(
@@ -67,5 +69,7 @@ def penalty_path(
     H, targets, weights = model._pose(X, y, sample_weight)
     if sample_weight is not None and not np.all(sample_weight):
         raise ValueError("A row of weight 0 has no leave-one-out output. Drop those rows.")
-    coefs, leave_one_out = ridge_path(H[:], targets, weights, penalties)
+    cells = (H.shape[0] + H.shape[1]) * len(penalties) * targets.shape[1]
+    check_memory(f"A path over {len(penalties):,} values of C", cells, "Take fewer at a time.")
+    coefs, leave_one_out = ridge_path(H, targets, weights, penalties)
     return PenaltyPath(penalties, model, H.layer, coefs, leave_one_out)

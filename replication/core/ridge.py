@@ -9,28 +9,25 @@ That is the unweighted problem for A = √w H and B = √w T, so that
     β = Aᵀ (A Aᵀ + I/C)⁻¹ B      (the N x N form)
       = (Aᵀ A + I/C)⁻¹ Aᵀ B      (the L x L form).
 
-Both square A's condition number. Where that costs half the digits, one correction step wins them
-back. Where the penalty is too weak even for that, or absent, the solution comes from an orthogonal
-factorisation of A instead.
+Both square A's condition number. Where that leaves under six digits, correction steps win them
+back. Where it leaves under two, the solution comes from an orthogonal factorisation of A instead.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any, Literal, Protocol
+from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
-import scipy.linalg
+from scipy.linalg import lapack
+
+from replication.core.hidden import Activations
+from replication.core.memory import check_memory
+from replication.core.products import Pair, misfit, normal_equations, triangular_form, weighted
+from replication.core.rows import Matrix, row_blocks
+from replication.core.single_precision import solve_in_float32
+from replication.core.threads import cores_for, spread
 
 EPSILON = np.finfo(float).eps
-BLOCK_CELLS = 2**18  # cells of H in one block of rows: 2 MB
-
-
-class Matrix(Protocol):
-    """An array, or anything else that gives blocks of rows on demand."""
-
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-
-    def __getitem__(self, rows: slice, /) -> np.ndarray: ...
+TRUSTED, HOPELESS = 1e-6, 1e-2  # bounds on the relative error that a Gram matrix causes
 
 
 def solve_ridge(
@@ -48,133 +45,133 @@ def solve_ridge(
     if form not in (None, "N x N", "L x L"):
         raise ValueError(f"form must be 'N x N', 'L x L' or None; got {form!r}.")
     n_rows, n_hidden = H.shape
-    if form == "N x N" or (form is None and n_rows <= n_hidden):
-        return _solve_n_by_n(*weighted(H, T, weights, slice(None)), C)
-    return _solve_l_by_l(H, T, weights, C)
+    with cores_for(n_hidden):
+        if form == "N x N" or (form is None and n_rows <= n_hidden):
+            return _solve_n_by_n(*weighted(H, T, weights, slice(None)), C)
+        return _solve_l_by_l(H, T, weights, C)
 
 
-def ridge_path(
-    H: np.ndarray, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def ridge_path(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) -> Pair:
     """β (L x len(Cs) x k) and the leave-one-out outputs (N x len(Cs) x k), from one decomposition.
 
     With A = U diag(s) Vᵀ, a penalty only changes the factors 1 / (s² + 1/C). Row i's leave-one-out
     residual is its residual over 1 - leverage_i. Every C must be finite.
     """
-    A, B = weighted(H, T, weights, slice(None))
-    wide = len(A) <= A.shape[1]
-    squares, vectors, images = _spectrum(A.T if wide else A, Cs.max())
-    factors = 1 / (squares[:, None] + 1 / Cs)
-    if wide:  # the vectors are U, and their images V diag(s)
-        shrunk = factors[:, :, None] * (vectors.T @ B)[:, None]
-        # Residual and 1 - leverage share a factor 1/C, which cancels: nothing is subtracted.
-        diagonal = np.sqrt(weights)[:, None] * (vectors**2 @ factors)
-        errors = np.tensordot(vectors, shrunk, axes=1) / diagonal[:, :, None]
-        return np.tensordot(images, shrunk, axes=1), T[:, None] - errors
-    # Here the vectors are V, and their images U diag(s).
-    coefs = np.tensordot(vectors, factors[:, :, None] * (images.T @ B)[:, None], axes=1)
-    leverage = np.square(images, out=images) @ factors
-    residuals = T[:, None] - np.tensordot(H, coefs, axes=1)
-    return coefs, T[:, None] - residuals / (1 - leverage)[:, :, None]
-
-
-def multiply(H: Matrix, coefs: np.ndarray) -> np.ndarray:
-    """The outputs H β, without holding all of H."""
-    return np.concatenate([np.tensordot(H[rows], coefs, axes=1) for rows in row_blocks(H)])
-
-
-def weighted(
-    H: Matrix, T: np.ndarray, weights: np.ndarray, rows: slice
-) -> tuple[np.ndarray, np.ndarray]:
-    """Some rows of A and B."""
-    root = np.sqrt(weights[rows], dtype=float)[:, None]
-    return root * H[rows], root * T[rows]
-
-
-def row_blocks(H: Matrix, size: int | None = None, first: int = 0) -> Iterator[slice]:
-    """H's rows from `first` on, `size` at a time: by default, as many as suit the cache."""
     n_rows, n_hidden = H.shape
-    size = size or max(BLOCK_CELLS // n_hidden, min(n_hidden, 1024))  # thin blocks are slow
-    return (slice(start, start + size) for start in range(first, n_rows, size))
+    with cores_for(n_hidden):
+        return (_path_n_by_n if n_rows <= n_hidden else _path_l_by_l)(H, T, weights, Cs)
 
 
-def normal_equations(
-    H: Matrix, T: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """AᵀA and AᵀB."""
-    n_hidden = H.shape[1]
-    gram, moments = np.zeros((n_hidden, n_hidden)), np.zeros((n_hidden, T.shape[1]))
-    for A, B in _weighted_blocks(H, T, weights):
-        gram += A.T @ A
-        moments += A.T @ B
-    return gram, moments
-
-
-def triangular_form(H: Matrix, T: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The R of [A B] = QR, which poses the same least-squares problem in at most L + k rows."""
-    triangle: Any = np.empty((0, H.shape[1] + T.shape[1]))
-    # Each step factorises the triangle again, so it takes in at least twice as many new rows.
-    for rows in row_blocks(H, max(BLOCK_CELLS // H.shape[1], 2 * H.shape[1])):
-        block = np.hstack(weighted(H, T, weights, rows))
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
-    return triangle
-
-
-def penalty_is_lost(C: float, trace: float, margin: float = 1e4) -> bool:
+def penalty_is_lost(C: float, trace: float, margin: float) -> bool:
     """Whether 1/C is within a factor `margin` of the rounding error in a Gram matrix."""
     return bool(margin * EPSILON * trace >= 1 / C)
 
 
-def _weighted_blocks(
-    H: Matrix, T: np.ndarray, weights: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    return (weighted(H, T, weights, rows) for rows in row_blocks(H))
+def cholesky(gram: np.ndarray, size: float = 0) -> tuple[np.ndarray, float]:
+    """The lower factor, in `gram`'s place, and a bound on the relative error of solving with it.
+
+    `size` is that of the terms which were summed to `gram`, where they may be the larger.
+    """
+    norm = max(lapack.dlange("1", gram.T), size)
+    if not np.isfinite(norm):
+        raise ValueError("The weighted rows hold NaN, or numbers too large to multiply.")
+    factor, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
+    inverse_condition = 0 if failed else lapack.dpocon(factor, norm, uplo="L")[0]
+    return factor, EPSILON / max(inverse_condition, EPSILON)
 
 
 def _solve_n_by_n(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
-    if penalty_is_lost(C, np.vdot(A, A)):
-        return _solve_by_svd(A, B, C)
-    return A.T @ _solve_by_cholesky(A @ A.T, B, C, lambda dual: B - A @ (A.T @ dual))
+    dual = _solve_by_cholesky(A @ A.T, B, C, lambda dual: B - A @ (A.T @ dual))
+    return _solve_by_svd(A, B, C) if dual is None else A.T @ dual
 
 
 def _solve_l_by_l(H: Matrix, T: np.ndarray, weights: np.ndarray, C: float) -> np.ndarray:
-    def misfit(coefs: np.ndarray) -> Any:
-        return sum(A.T @ (B - A @ coefs) for A, B in _weighted_blocks(H, T, weights))
-
-    if np.isfinite(C):
-        gram, moments = normal_equations(H, T, weights)
-        if not penalty_is_lost(C, np.trace(gram)):
-            return _solve_by_cholesky(gram, moments, C, misfit)
-    A, B = np.hsplit(triangular_form(H, T, weights), [H.shape[1]])
-    return _solve_by_svd(A, B, C)
+    coefs = None
+    if isinstance(H, Activations) and H.X.dtype == np.float32:
+        coefs = solve_in_float32(H, T, weights, C)
+    if coefs is None:
+        coefs = _solve_by_cholesky(
+            *normal_equations(H, T, weights), C, lambda x: misfit(H, T, weights, x), weights.sum()
+        )
+    if coefs is None:
+        coefs = _solve_by_svd(*_reduced(H, T, weights), C)
+    return coefs
 
 
 def _solve_by_cholesky(
-    gram: np.ndarray, right_side: np.ndarray, C: float, misfit: Callable[[np.ndarray], np.ndarray]
-) -> np.ndarray:
-    """`misfit(x)` is right_side - gram @ x, worked out from A and so without gram's rounding."""
+    gram: np.ndarray,
+    right_side: np.ndarray,
+    C: float,
+    shortfall: Callable[[np.ndarray], np.ndarray],
+    size: float = 0,
+) -> np.ndarray | None:
+    """`shortfall(x)` is right_side - gram @ x, worked out from A and so without gram's rounding."""
     gram[np.diag_indices_from(gram)] += 1 / C
-    norm = np.linalg.norm(gram, 1)
-    factor = scipy.linalg.cho_factor(gram, overwrite_a=True)
-    x = scipy.linalg.cho_solve(factor, right_side)
-    inverse_condition, _ = scipy.linalg.lapack.dpocon(factor[0], norm)
-    if inverse_condition < np.sqrt(EPSILON):
-        x += scipy.linalg.cho_solve(factor, misfit(x) - x / C)
+    factor, rate = cholesky(gram, size)
+    if rate > HOPELESS:
+        return None
+    x, error = lapack.dpotrs(factor, right_side, lower=True)[0], rate
+    while error > TRUSTED:
+        x += lapack.dpotrs(factor, shortfall(x) - x / C, lower=True)[0]
+        error *= rate
     return x
 
 
 def _solve_by_svd(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
+    cure = "Lower C or n_hidden."
+    check_memory("With so weak a penalty, the fit", 3 * A.size + 4 * min(A.shape) ** 2, cure)
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
     kept = s > A.shape[1] * EPSILON * s[0]  # smaller singular values are rounding noise
     factors = s[kept] / (s[kept] ** 2 + 1 / C)
     return Vt[kept].T @ (factors[:, None] * (U[:, kept].T @ B))
 
 
-def _spectrum(M: np.ndarray, largest_C: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The eigenvalues of MᵀM, its eigenvectors, and their images under M, for a tall M."""
+def _reduced(H: Matrix, T: np.ndarray, weights: np.ndarray) -> Pair:
+    """An A and a B of L rows, with the same solutions."""
+    n_hidden = H.shape[1]
+    top = triangular_form(H, T, weights)[:n_hidden]
+    return top[:, :n_hidden], top[:, n_hidden:]
+
+
+def _path_n_by_n(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) -> Pair:
+    A, B = weighted(H, T, weights, slice(None))
+    if _path_needs_svd(Cs, float(np.vdot(A, A))):
+        U, s, Vt = np.linalg.svd(A, full_matrices=False)
+        squares, images = s**2, Vt.T * s
+    else:
+        squares, U = np.linalg.eigh(A @ A.T)
+        images = A.T @ U
+    factors = 1 / (squares[:, None] + 1 / Cs)
+    shrunk = factors[:, :, None] * (U.T @ B)[:, None]
+    # Residual and 1 - leverage share a factor 1/C, which cancels: nothing is subtracted.
+    diagonal = np.sqrt(weights)[:, None] * (U**2 @ factors)
+    errors = np.tensordot(U, shrunk, axes=1) / diagonal[:, :, None]
+    return np.tensordot(images, shrunk, axes=1), T[:, None] - errors
+
+
+def _path_l_by_l(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) -> Pair:
+    gram, moments = normal_equations(H, T, weights)
+    if _path_needs_svd(Cs, np.trace(gram)):
+        A, B = _reduced(H, T, weights)
+        U, s, Vt = np.linalg.svd(A)
+        squares, V, projected = s**2, Vt.T, s[:, None] * (U.T @ B)
+    else:
+        squares, V = np.linalg.eigh(gram)
+        projected = V.T @ moments
+    factors = 1 / (squares[:, None] + 1 / Cs)
+    shrunk = factors[:, :, None] * projected[:, None]
+    leave_one_out = np.empty((len(T), *shrunk.shape[1:]))
+
+    def fill(rows: slice) -> None:
+        images, targets = H[rows] @ V, T[rows, None]
+        residuals = targets - np.tensordot(images, shrunk, axes=1)
+        leverage = weights[rows, None] * (np.square(images, out=images) @ factors)
+        leave_one_out[rows] = targets - residuals / (1 - leverage)[:, :, None]
+
+    spread(fill, row_blocks(H))
+    return np.tensordot(V, shrunk, axes=1), leave_one_out
+
+
+def _path_needs_svd(Cs: np.ndarray, trace: float) -> bool:
     # A path only ranks the values of C, so it makes do with fewer digits at its far end.
-    if penalty_is_lost(largest_C, np.einsum("ij,ij", M, M), margin=100):
-        U, s, Vt = np.linalg.svd(M, full_matrices=False)
-        return s**2, Vt.T, U * s
-    squares, vectors = np.linalg.eigh(M.T @ M)
-    return squares, vectors, M @ vectors
+    return penalty_is_lost(Cs.max(), trace, margin=100)

@@ -4,9 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import DTypeLike
+
+from replication.core.rows import BLOCK_BYTES, row_blocks, sample_rows
+from replication.core.threads import borrowed_cores, fold
 
 TAIL = 0.05  # share of the weight at each end that has no say in a robust range
 ROUNDING = 1e-14  # a relative spread below this is a constant with rounding noise
+SAMPLE_ROWS = 10_000  # from which the quantiles of a larger table are taken
+FEW_VALUES = 100  # with fewer unusual values in the sample, their whole column is read
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,13 @@ class Scaler:
         return radius <= ROUNDING * np.abs(centre)
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        centre, radius = self._centre_and_radius
-        if self.clip:
-            X = np.clip(X, self.low, self.high)
-        return (X - centre) / np.where(self.constant, np.inf, radius)
+        return self._scale(np.array(X, dtype=float), self._steps[:, 1:])
+
+    def after_ones(self, X: np.ndarray, dtype: DTypeLike) -> np.ndarray:
+        """The scaled rows, each after a 1, so that one product applies weights and biases."""
+        rows = np.empty((len(X), 1 + X.shape[1]), dtype)
+        rows[:, 0], rows[:, 1:] = 1, X
+        return self._scale(rows, self._steps.astype(dtype, copy=False))
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:
         """Back to the columns' own units."""
@@ -45,6 +54,19 @@ class Scaler:
     @cached_property
     def _centre_and_radius(self) -> tuple[np.ndarray, np.ndarray]:
         return self.high / 2 + self.low / 2, self.high / 2 - self.low / 2
+
+    @cached_property
+    def _steps(self) -> np.ndarray:
+        """What to subtract and what to divide by: for a column of ones, and then for X's."""
+        centre, radius = self._centre_and_radius
+        return np.hstack([[[0], [1]], [centre, np.where(self.constant, np.inf, radius)]])
+
+    def _scale(self, X: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        # Not folded into a layer's weights: a large offset would then cancel in the product.
+        with np.errstate(over="ignore" if self.clip else None):  # infinity is clipped too
+            X -= steps[0]
+            X /= steps[1]
+        return X.clip(-1, 1, out=X) if self.clip else X
 
 
 class LogTailScaler(Scaler):
@@ -67,26 +89,56 @@ def fit_scaler(X: np.ndarray, weights: np.ndarray, scaling: str | None) -> Scale
     check_scaling(scaling)
     if scaling is None:
         return Scaler.identity(X.shape[1])
+    least, most = _extremes(X)
     if scaling == "minmax":
-        return Scaler(X.min(axis=0).astype(float), X.max(axis=0).astype(float), clip=False)
-    low, high = np.transpose([_robust_range(column.astype(float), weights) for column in X.T])
-    return Scaler(low, high, clip=True)
-
-
-def _robust_range(column: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """The 5-95% range, widened by its width on each side, but never past the values seen."""
-    low, high = _quantiles(column, weights, [TAIL, 1 - TAIL])
+        return Scaler(least, most, clip=False)
+    # The 5-95% range, widened by its width on each side, but never past the values seen.
+    sample, copies = _sample(X, weights)
+    low, high = _quantiles(sample.T, copies, [TAIL, 1 - TAIL]).T
     reach = high - low
-    if reach == 0 and (rare := column != low).any():
-        # Mostly one value, as in counts and flags: the few other values set the scale.
-        offsets = np.abs(column[rare] - low)
-        reach = offsets[offsets <= 3 * _quantiles(offsets, weights[rare], [0.5])].max()
-    return max(low - reach, column.min()), min(high + reach, column.max())
+    for j in np.flatnonzero((reach == 0) & (least < most)):
+        enough = np.count_nonzero(sample[:, j] != low[j]) >= FEW_VALUES
+        column, counts = (sample[:, j], copies) if enough else (X[:, j], weights)
+        reach[j] = _rare_reach(column - low[j], counts)
+    return Scaler(np.maximum(low - reach, least), np.minimum(high + reach, most), clip=True)
 
 
-def _quantiles(values: np.ndarray, weights: np.ndarray, levels: list[float]) -> np.ndarray:
-    order = np.argsort(values)
-    cumulative = np.cumsum(weights[order])
-    # A level often falls exactly between two rows; rounding in the sum must not pick the side.
-    ranks = np.searchsorted(cumulative, np.multiply(levels, cumulative[-1] * (1 - 1e-9)))
-    return values[order[ranks]]
+def _extremes(X: np.ndarray) -> np.ndarray:
+    def of_block(rows: slice) -> np.ndarray:
+        columns = np.asfortranarray(X[rows])
+        return np.array([columns.min(axis=0), columns.max(axis=0)], dtype=float)
+
+    def merge(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return np.array([np.minimum(a[0], b[0]), np.maximum(a[1], b[1])])
+
+    with borrowed_cores():
+        return fold(of_block, row_blocks(X, max(BLOCK_BYTES // X[0].nbytes, 64)), merge)
+
+
+def _sample(X: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and weights with about the same quantiles. Sorting all would cost more than a fit."""
+    if len(X) <= SAMPLE_ROWS:
+        return X, weights
+    return X[sample_rows(weights, SAMPLE_ROWS)], np.ones(SAMPLE_ROWS)
+
+
+def _rare_reach(offsets: np.ndarray, weights: np.ndarray) -> float:
+    """A column is mostly one value, as counts and flags are: the few others set its scale."""
+    rare = offsets != 0
+    distances = np.abs(offsets[rare])
+    return distances[distances <= 3 * _quantiles(distances[None], weights[rare], [0.5])[0]].max()
+
+
+def _quantiles(columns: np.ndarray, weights: np.ndarray, levels: list[float]) -> np.ndarray:
+    """A row for each row of `columns`."""
+
+    def ranks(weights: np.ndarray) -> np.ndarray:
+        cumulative = np.cumsum(weights)
+        # A level often falls exactly between two rows; rounding in the sum must not pick the side.
+        return cumulative.searchsorted(np.multiply(levels, cumulative[-1] * (1 - 1e-9)))
+
+    if (weights == weights[0]).all():
+        shared = ranks(weights)
+        return np.array([np.sort(values)[shared] for values in columns], dtype=float)
+    orders = ((values, np.argsort(values)) for values in columns)
+    return np.array([values[order[ranks(weights[order])]] for values, order in orders], dtype=float)

@@ -64,11 +64,12 @@ def check_labels(y: ArrayLike, holder: str = "y") -> None:
 
 def check_classes(labels: np.ndarray, holder: str = "y") -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each label's place among them."""
-    classes, codes = np.unique(labels, return_inverse=True)
+    # Sorting Python objects is slow, so only the distinct ones are sorted.
+    classes = np.unique(pd.unique(labels) if labels.dtype == object else labels)
     if len(classes) < 2:
         found = f"only one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
         raise ValueError(f"{holder} holds {found}; a classifier needs two or more.")
-    return classes, codes
+    return classes, classes.searchsorted(labels)
 
 
 def check_penalty(C: Any) -> None:
@@ -83,7 +84,8 @@ def check_training_rows(
     rows, labels, weights = check_chunk(model, X, y, sample_weight, first=True)
     if not len(rows):
         raise ValueError("sample_weight is zero for every row.")
-    check_classification_targets(labels)
+    if labels.dtype.kind not in "biu":  # whole numbers always pass, and the check is slow
+        check_classification_targets(labels)
     return rows, labels, weights
 
 
@@ -93,7 +95,8 @@ def check_chunk(
     """The same for a part of a stream, of which no row may be left. The first sets the columns."""
     _refuse_non_numbers(X)
     check_labels(y)
-    rows, labels = validate_data(model, X, y, reset=first, **ARRAY_RULES)
+    ready = _is_ready(X, 2, "df") and _is_ready(y, 1, "?bhilqU") and np.shape(y) == np.shape(X)[:1]
+    rows, labels = validate_data(model, X, y, first, skip_check_array=ready, **ARRAY_RULES)
     _refuse_gaps(model, rows)
     weights = _check_weights(sample_weight, len(rows))
     if weights.all():
@@ -106,7 +109,9 @@ def check_new_rows(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
     """X as an array, with the columns that the model was fitted on."""
     check_is_fitted(model)
     _refuse_non_numbers(X)
-    rows = validate_data(model, X, reset=False, **ARRAY_RULES)
+    rows = validate_data(
+        model, X, reset=False, skip_check_array=_is_ready(X, 2, "df"), **ARRAY_RULES
+    )
     _refuse_gaps(model, rows)
     return rows
 
@@ -121,6 +126,12 @@ def list_columns(names: list[Any]) -> str:
     shown = ", ".join(map(repr, names[:5]))
     more = f" and {len(names) - 5} more" if len(names) > 5 else ""
     return f"column{'s' if len(names) > 1 else ''} {shown}{more}"
+
+
+def _is_ready(array: Any, ndim: int, types: str) -> bool:
+    """Whether scikit-learn would return it as it is. It takes a tenth of a small fit to say so."""
+    plain = type(array) is np.ndarray and array.dtype.isnative
+    return plain and array.ndim == ndim and array.size > 0 and array.dtype.char in types
 
 
 def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
@@ -161,7 +172,8 @@ def _is_text(column: pd.Series) -> bool:
 
 
 def _refuse_gaps(model: BaseEstimator, X: np.ndarray) -> None:
-    if np.isfinite(X.min()) and np.isfinite(X.max()):
+    # A sum is the quickest look, but it can overflow.
+    if np.isfinite(np.einsum("ij->", X)) or np.isfinite([X.min(), X.max()]).all():
         return
     names = column_names(model)
     _refuse_missing(names[np.isnan(X).any(axis=0)].tolist())

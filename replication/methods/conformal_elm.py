@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 from replication.core.elm import RandomLayerClassifier, leading_labels
 from replication.core.hidden import Seed
 from replication.core.leave_one_out import LeaveOneOut, leave_one_out
-from replication.core.ridge import multiply, row_blocks
+from replication.core.products import multiply
+from replication.core.rows import row_blocks
 from replication.core.validation import all_or_nothing, check_above, check_cells, check_flag
 from replication.methods.p_values import p_values, rows_needed
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from replication.core.elm import ELMClassifier
 from replication.core.hidden import HiddenLayer, Seed
+from replication.core.memory import check_fit_memory
 from replication.core.scaling import Scaler, check_scaling
 from replication.core.validation import (
     all_or_nothing,
@@ -147,6 +148,7 @@ class OSELMClassifier(ELMClassifier):
         self._settings = {name: getattr(self, name) for name in SETTINGS}
 
     def _learn(self, rows: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> None:
+        check_fit_memory(len(rows), rows.shape[1], self.n_hidden, len(self.classes_))
         factors = self._class_factors(codes, weights)
         if len(rows):
             chunk = Chunk(rows, self._targets(codes), weights, weights * factors)

@@ -4,22 +4,25 @@ A and B are a chunk's weighted activations and targets, as in `core.ridge`. `add
 state and leaves the old one whole.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import solve_triangular
 
-from replication.core.ridge import EPSILON, solve_ridge
+from replication.core.products import add_rows
+from replication.core.ridge import EPSILON, TRUSTED, cholesky, solve_ridge
+
+NEGLIGIBLE = TRUSTED / 10  # a stream cannot go back to its rows and correct an error
 
 
 @dataclass(frozen=True)
 class QRRecursion:
     """Keeps the triangle [R Z] of a QR factorisation of all rows [A B], so that R β = Z.
 
-    Rᵀ R = Aᵀ A + I/C, but that product is never formed, and so the condition number is never
-    squared. Reflections bring in new rows, and they do not magnify earlier errors.
+    Rᵀ R = Aᵀ A + I/C, but `add` does not form that product, and so does not square the condition
+    number. Reflections bring in new rows, and they do not magnify earlier errors.
     """
 
     triangle: np.ndarray  # L + k rows and columns
@@ -33,19 +36,34 @@ class QRRecursion:
         return cls(np.diag(penalty), n_hidden, C).add(A, B)
 
     def add(self, A: np.ndarray, B: np.ndarray) -> Self:
-        rows = np.asarray_chkfinite(np.hstack([A, B]))  # one overflow would end the stream
-        columns_at_once = min(16, len(self.triangle))
-        triangle, *_ = lapack.dtpqrt(0, columns_at_once, self.triangle, rows, overwrite_b=True)
-        return type(self)(triangle, self.n_hidden, self.C)
+        return replace(self, triangle=add_rows(self.triangle, np.hstack([A, B])))
+
+    def add_products(self, gram: np.ndarray, moments: np.ndarray, size: float) -> Self | None:
+        """`add` from AᵀA and AᵀB, which are faster to get; None if their rounding would show.
+
+        Later rows only add to RᵀR, so they cannot make this step's error matter more.
+        """
+        R, Z = self._parts
+        lower, error = cholesky(gram + R.T @ R, size)
+        if error > NEGLIGIBLE:
+            return None
+        triangle = np.zeros_like(self.triangle)
+        Z = solve_triangular(lower, moments + R.T @ Z, lower=True)
+        triangle[: self.n_hidden] = np.hstack([lower.T, Z])
+        return replace(self, triangle=triangle)
 
     @cached_property
     def coefs(self) -> np.ndarray:
-        R, Z = np.hsplit(self.triangle[: self.n_hidden], [self.n_hidden])
+        R, Z = self._parts
         # No singular value of R is under 1/√C. If that clears the noise, none has to be cut.
         noise = self.n_hidden * EPSILON * np.sqrt(np.einsum("ij,ij", R, R))
         if noise < self.C**-0.5:
             return solve_triangular(R, Z, check_finite=False)
         return solve_ridge(R, Z, np.ones(len(R)), np.inf)
+
+    @property
+    def _parts(self) -> list[np.ndarray]:
+        return np.hsplit(self.triangle[: self.n_hidden], [self.n_hidden])
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cache
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -11,11 +10,11 @@ from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
 from sklearn.utils import check_random_state
-from threadpoolctl import ThreadpoolController
 
 from replication.core.elm import ELMClassifier, RandomLayerClassifier, leading_labels
 from replication.core.hidden import Seed
 from replication.core.scaling import LogTailScaler, fit_scaler
+from replication.core.threads import borrowed_cores
 from replication.core.validation import (
     all_or_nothing,
     check_cells,
@@ -26,8 +25,6 @@ from replication.core.validation import (
 )
 from replication.methods.members import SEEDS, seeded_copies
 from replication.methods.rotation import Rotation, fit_rotation
-
-_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
 
 
 class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
@@ -108,7 +105,7 @@ class RotationEnsembleClassifier(ClassifierMixin, BaseEstimator):
                 return members[number].fit(rotated, labels), rotation
 
             # One BLAS thread a worker: sums round alike for any n_jobs, and no core is overbooked.
-            with _thread_pools().limit(limits=1, user_api="blas"):
+            with borrowed_cores():
                 workers = Parallel(self.n_jobs, require="sharedmem")
                 trained = workers(delayed(train)(number) for number in range(self.n_estimators))
             self.estimators_, self._rotations = map(list, zip(*trained, strict=True))

@@ -11,11 +11,14 @@ import numpy as np
 from sklearn.exceptions import NotFittedError
 
 from replication.core.hidden import Activations, HiddenLayer
-from replication.core.ridge import row_blocks, weighted
+from replication.core.products import normal_equations, weighted
+from replication.core.rows import row_blocks
 from replication.core.scaling import fit_scaler
-from replication.methods.recursions import RECURSIONS, Recursion
+from replication.core.threads import cores_for
+from replication.methods.recursions import RECURSIONS, QRRecursion, Recursion
 
 RECENT_ROWS = 300  # the memory of the moving average that notices drift
+TALL_CHUNK = 5  # rows for each node, from which a chunk is tried as one Gram matrix
 
 
 class Chunk(NamedTuple):
@@ -87,8 +90,9 @@ class Waiting:
         layer = replace(self.unscaled, scaler=fit_scaler(rows.X, rows.copies, self.scaling))
         H = Activations(layer, rows.X)
         n_first = self.initial_size if self.recursion == "printed" else 1  # QR starts on any rows
-        block = weighted(H, rows.targets, rows.weights, slice(n_first))
-        state = RECURSIONS[self.recursion].start(*block, self.C)
+        with cores_for(H.shape[1]):
+            block = weighted(H, rows.targets, rows.weights, slice(n_first))
+            state = RECURSIONS[self.recursion].start(*block, self.C)
         state = _update(state, layer, rows, self.chunk_size, n_first)
         none = np.zeros(rows.X.shape[1])
         return Running(layer, state, self.chunk_size, len(rows.X), none, none > 0)
@@ -98,8 +102,14 @@ def _update(
     state: Recursion, layer: HiddenLayer, chunk: Chunk, size: int | None, first: int = 0
 ) -> Recursion:
     H = Activations(layer, chunk.X)
-    for rows in row_blocks(H, size, first):
-        state = state.add(*weighted(H, chunk.targets, chunk.weights, rows))
+    n_rows, n_hidden = H.shape
+    with cores_for(n_hidden):
+        if isinstance(state, QRRecursion) and size is None and n_rows >= TALL_CHUNK * n_hidden:
+            rest = Activations(layer, chunk.X[first:]), chunk.targets[first:], chunk.weights[first:]
+            if after := state.add_products(*normal_equations(*rest), chunk.weights.sum()):
+                return after
+        for rows in row_blocks(H, size, first):
+            state = state.add(*weighted(H, chunk.targets, chunk.weights, rows))
     return state
 
 

@@ -1,0 +1,104 @@
+"""The passes over the rows of H, a block at a time, so that H is never held.
+
+A = √w H and B = √w T, for row weights w and targets T.
+"""
+
+from collections.abc import Callable
+from operator import iadd
+
+import numpy as np
+from numpy.typing import DTypeLike
+from scipy.linalg import lapack
+
+from replication.core.hidden import Activations
+from replication.core.rows import Matrix, row_blocks
+from replication.core.threads import borrowed_cores, fold, spread
+
+Pair = tuple[np.ndarray, np.ndarray]
+
+
+def weighted(H: Matrix, T: np.ndarray, weights: np.ndarray, rows: slice) -> Pair:
+    """Some rows of A and B. They may be views of H and T."""
+    if (weights[rows] == 1).all():
+        return np.asarray(H[rows], dtype=float), np.asarray(T[rows], dtype=float)
+    root = np.sqrt(weights[rows], dtype=float)[:, None]
+    return root * H[rows], root * T[rows]
+
+
+def multiply(H: Matrix, coefs: np.ndarray) -> np.ndarray:
+    """The outputs H β."""
+    columns = coefs.reshape(len(coefs), -1)
+    outputs = np.empty((H.shape[0], columns.shape[1]))
+
+    def fill(rows: slice) -> None:
+        np.matmul(H[rows], columns, out=outputs[rows])
+
+    with borrowed_cores():
+        spread(fill, row_blocks(H))
+    return outputs.reshape(-1, *coefs.shape[1:])
+
+
+def normal_equations(
+    H: Matrix, T: np.ndarray, weights: np.ndarray, dtype: DTypeLike = float
+) -> Pair:
+    """AᵀA and AᵀB. A hidden layer's blocks are multiplied in `dtype`, and summed in float64."""
+    if not isinstance(H, Activations):
+        return _summed(lambda rows: weighted(H, T, weights, rows), row_blocks(H))
+
+    # With Z = 2H - 1, which saves two passes over each block, and has smaller sums to round.
+    def centred(rows: slice) -> Pair:
+        Z = H.layer.centred(H.X[rows], dtype)
+        sides = np.ones((len(Z), 1 + T.shape[1]), dtype)
+        sides[:, 1:] = T[rows]
+        if not (weights[rows] == 1).all():
+            root = np.sqrt(weights[rows]).astype(dtype)[:, None]
+            Z *= root
+            sides *= root
+        return Z, sides
+
+    gram, sums = _summed(centred, row_blocks(H, dtype=dtype))
+    shift = sums[:, 0] + weights.sum() / 2
+    gram += shift
+    gram += shift[:, None]
+    gram /= 4
+    return gram, (sums[:, 1:] + weights @ T) / 2
+
+
+def misfit(H: Matrix, T: np.ndarray, weights: np.ndarray, coefs: np.ndarray) -> np.ndarray:
+    """Aᵀ(B - A β), without the rounding of AᵀA."""
+
+    def part(rows: slice) -> np.ndarray:
+        block = H[rows]
+        return block.T @ (weights[rows, None] * (T[rows] - block @ coefs))
+
+    return fold(part, row_blocks(H), iadd)
+
+
+def triangular_form(H: Matrix, T: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The R of [A B] = QR, which poses the same least-squares problem in L + k rows."""
+    triangle = np.zeros((H.shape[1] + T.shape[1],) * 2)
+    for rows in row_blocks(H):  # on one core, since SciPy's LAPACK keeps the interpreter's lock
+        triangle = add_rows(triangle, np.hstack(weighted(H, T, weights, rows)))
+    return triangle
+
+
+def add_rows(triangle: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The R of a QR factorisation, after more rows."""
+    columns_at_once = min(16 if len(triangle) < 500 else 32, len(triangle))
+    return lapack.dtpqrt(0, columns_at_once, triangle, np.asarray_chkfinite(rows))[0]
+
+
+def _summed(block: Callable[[slice], Pair], blocks: list[slice]) -> Pair:
+    def products(rows: slice) -> Pair:
+        A, B = block(rows)
+        return A.T @ A, A.T @ B
+
+    def add(total: Pair, part: Pair) -> Pair:
+        gram, moments = _in_float64(total)
+        return iadd(gram, part[0]), iadd(moments, part[1])
+
+    return _in_float64(fold(products, blocks, add))
+
+
+def _in_float64(pair: Pair) -> Pair:
+    return np.asarray(pair[0], dtype=float), np.asarray(pair[1], dtype=float)

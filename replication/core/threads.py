@@ -1,0 +1,105 @@
+"""A thread for each core, with one BLAS thread each.
+
+BLAS spreads only its own products, and NumPy and SciPy each bring a pool of threads that spin in
+the other's way. So a fit borrows BLAS's cores and spreads whole blocks of rows. It takes as many as
+BLAS was allowed, and so obeys `threadpool_limits`, OMP_NUM_THREADS and joblib's workers.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache, partial, reduce
+from itertools import islice
+from typing import TypeVar
+
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MANY_NODES = 2048  # past this, BLAS's own threads do as well, and need no Gram matrix each
+
+_lock = threading.Lock()
+_borrowed = threading.local()
+_machine_cores = cache(cpu_count)  # which, unlike BLAS, knows a container's quota
+
+
+@contextmanager
+def borrowed_cores() -> Iterator[None]:
+    """Hold BLAS to one thread, and let `fold` and `spread` in this thread use its cores.
+
+    The limit is usually the whole process's. A thread that finds it set leaves it alone and works
+    on one core, so that only the thread which saw the original number puts a number back.
+    """
+    with _lock:
+        cores = _blas_threads()
+        limit = _blas().limit(limits=1).__enter__() if cores > 1 else None
+        # threadpoolctl ignores this thread while another has a limit of its own in force.
+        taken = limit is not None and _blas_threads() == 1
+    before = getattr(_borrowed, "cores", 1)
+    _borrowed.cores = min(cores, _machine_cores()) if taken else before
+    try:
+        yield
+    finally:
+        _borrowed.cores = before
+        if limit is not None:
+            with _lock:
+                limit.__exit__(None, None, None)
+
+
+def cores_for(n_hidden: int) -> AbstractContextManager[None]:
+    """Borrow the cores, unless matrices of this order keep BLAS's own threads busy."""
+    return borrowed_cores() if n_hidden <= MANY_NODES else nullcontext()
+
+
+def fold(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    combine: Callable[[Result, Result], Result],
+) -> Result:
+    """`reduce(combine, map(work, items))`, with the work spread over any borrowed cores.
+
+    Results are combined in order, so a sum rounds alike on any number of cores.
+    """
+    cores = min(getattr(_borrowed, "cores", 1), len(items))
+    if cores == 1:
+        return reduce(combine, map(work, items))
+    started = (_start(work, item, cores) for item in items[1:])
+    ahead = deque(islice(started, 2 * cores))  # no more results than this wait in memory
+    total = work(items[0])
+    while ahead:
+        total = combine(total, ahead.popleft()())
+        ahead.extend(islice(started, 1))
+    return total
+
+
+def spread(work: Callable[[Item], None], items: Sequence[Item]) -> None:
+    """Call `work` on each item, on any borrowed cores."""
+    fold(work, items, lambda *_: None)
+
+
+def _start(work: Callable[[Item], Result], item: Item, cores: int) -> Callable[[], Result]:
+    """Hand an item to the pool. Returns what waits for its result."""
+    try:
+        # The limit is set again, since in MKL and under OpenMP it is each thread's own.
+        return _pool(cores, os.getpid()).submit(borrowed_cores()(work), item).result
+    except RuntimeError:  # a pool takes no work once the main thread has ended
+        return partial(work, item)
+
+
+@cache  # starting threads takes as long as a small fit; a forked process needs its own
+def _pool(cores: int, process: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(cores, thread_name_prefix="elm")
+
+
+@cache  # finding the libraries takes longer than a small fit
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _blas_threads() -> int:
+    return max((library.num_threads for library in _blas().lib_controllers), default=1)
