@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: quick full test refresh
+.PHONY: quick full test refresh benchmark
 
 quick: $(READY)
 	$(BIN)/replicate
@@ -20,6 +20,11 @@ test: $(READY)
 # Rewrites the notebooks' stored outputs and the reference scores.
 refresh: $(READY)
 	$(BIN)/python scripts/refresh_notebooks.py
+
+# Times the estimators beside their peers, which only this target installs.
+benchmark: $(READY)
+	$(BIN)/python -m pip install --quiet --no-build-isolation --constraint requirements.txt --editable '.[benchmark]'
+	$(BIN)/python benchmarks/speed.py
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed. Name one: make PYTHON=python3.12")'

@@ -17,6 +17,7 @@ from replication.study.datasets import catalog, load_dataset
 from replication.study.downloads import DownloadError
 from replication.study.encoding import make_encoder
 from replication.study.metrics import label_scores, set_scores
+from replication.study.pieces import SavedPieces
 from replication.study.plots import (
     add_legend,
     draw_boundary,
@@ -34,7 +35,8 @@ from replication.study.published import (
 )
 from replication.study.report import Findings, Report, show
 from replication.study.roc import plot_roc, roc_points
-from replication.study.runner import Split, TrialError, by_split, run, scores
+from replication.study.runner import run
+from replication.study.split import Split, TrialError, by_split, scores
 from replication.study.stages import clocked, staged_scores
 from replication.study.tables import Table, dataset_table, mean_table, sweep_table
 from replication.study.tuning import path_scores, tune
@@ -51,6 +53,7 @@ __all__ = [
     "OSELMClassifier",
     "Report",
     "RotationEnsembleClassifier",
+    "SavedPieces",
     "Split",
     "Table",
     "TrialError",

@@ -33,6 +33,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         metavar="DIR",
         help="write to DIR/NOTEBOOK (default: figures/quick, or figures/full with --full)",
     )
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="send the fits to this Dask scheduler, such as tcp://host:8786",
+    )
     options = parser.parse_args(arguments)
     try:
         names = list(dict.fromkeys(_find(name, known) for name in options.notebooks)) or known
@@ -43,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     finished = []
     try:
         for name in names:
-            _execute(name, out / name, options.full)
+            _execute(name, out / name, options.full, options.scheduler)
             finished.append(name)
     except papermill.PapermillExecutionError as error:
         sys.exit(f"{name} failed: {error.evalue}\nThe traceback is in {out / name / name}.ipynb.")
@@ -65,8 +70,10 @@ def _find(wanted: str, known: list[str]) -> str:
     raise ValueError(f"{wanted!r} is none of the package's notebooks: {', '.join(known)}")
 
 
-def _execute(name: str, folder: Path, full: bool) -> None:
+def _execute(name: str, folder: Path, full: bool, scheduler: str | None) -> None:
     parameters = full_parameters(name) if full else {}
+    if scheduler is not None:
+        parameters["scheduler"] = scheduler
     folder.mkdir(parents=True, exist_ok=True)
     # papermill records its input's path; a copy keeps the install's location out of the result.
     notebook = shutil.copyfile(NOTEBOOKS / f"{name}.ipynb", folder / f"{name}.ipynb")

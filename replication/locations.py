@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-_PACKAGE = Path(__file__).resolve().parent
-_ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).resolve().parent
+_ROOT = PACKAGE if (PACKAGE / "data").is_dir() else PACKAGE.parent
 
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"

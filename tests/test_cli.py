@@ -22,7 +22,7 @@ def notebooks(tmp_path, monkeypatch):
     (folder / "full").mkdir(parents=True)
     (folder / "full" / "01_fine.yaml").write_text("gain: 2.0\noutput_dir: unused")
     for name, body in {"01_fine": BODY, "02_broken": "raise ValueError('no luck')"}.items():
-        first = new_code_cell("gain = -1.0\noutput_dir = ''", metadata={"tags": ["parameters"]})
+        first = new_code_cell("gain = -1.0", metadata={"tags": ["parameters"]})
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = new_notebook(cells=[first, new_code_cell(body)], metadata={"kernelspec": kernel})
         nbformat.write(notebook, folder / f"{name}.ipynb")
@@ -47,6 +47,12 @@ def test_a_failure_names_the_notebook_and_keeps_earlier_verdicts(tmp_path, capsy
     assert "provisional" in printed
     assert "1. It helps: DOES NOT HOLD" in printed
     assert str(tmp_path) not in (tmp_path / "figures/quick/01_fine/01_fine.ipynb").read_text()
+
+
+def test_the_scheduler_is_handed_to_the_notebook(tmp_path):
+    cli.main(["1", "--scheduler", "tcp://127.0.0.1:1"])
+    injected = nbformat.read(tmp_path / "figures/quick/01_fine/01_fine.ipynb", 4).cells[1]
+    assert 'scheduler = "tcp://127.0.0.1:1"' in injected.source
 
 
 def test_an_unknown_notebook_lists_the_known(capsys):

@@ -14,6 +14,7 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_limits
 
 import replication
 from replication import (
@@ -134,10 +135,29 @@ def test_fit_and_predict_never_hold_all_of_h(model):
     X, y = make_classification(50_000, 5, random_state=0)
     elm_of(model).set_params(n_hidden=200)
     tracemalloc.start()
-    model.fit(X, y).predict(X)
+    with threadpool_limits(2):  # each thread holds a block
+        model.fit(X, y).predict(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50_000 * 200 * 8 / 4
+
+
+@pytest.mark.parametrize("n_hidden", [10**6, np.int32(10**6)])
+def test_a_fit_that_cannot_fit_in_memory_is_refused_with_its_size(model, n_hidden):
+    X, y = np.zeros((10**6, 1)), np.arange(10**6) % 2
+    elm_of(model).set_params(n_hidden=n_hidden)
+    with pytest.raises(ValueError, match=r"\d,000.\d GB.* Lower n_hidden"):
+        model.fit(X, y)
+
+
+def test_arrays_are_checked_against_the_columns_of_the_last_fit(model, data):
+    X, y = data
+    model.fit(pd.DataFrame(X).add_prefix("x"), y)
+    with pytest.warns(UserWarning, match="feature names"):
+        model.predict(X)
+    assert not hasattr(model.fit(X[:, :3], y), "feature_names_in_")
+    with pytest.raises(ValueError, match="expecting 3 features"):
+        model.predict(X)
 
 
 def test_reordered_columns_are_refused(model, data):

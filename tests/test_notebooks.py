@@ -86,7 +86,8 @@ def test_one_parameters_cell_of_literals_that_the_full_run_knows(path):
     }
     full = full_parameters(path.stem)
     assert {"datasets", "output_dir"} <= full.keys()
-    assert quick.keys() == full.keys() | {"seed", "n_jobs"}
+    assert quick.keys() == full.keys() | {"seed", "n_jobs", "scheduler"}
+    assert (quick["resume"], full["resume"]) == (False, True)
 
 
 @every_notebook

@@ -8,6 +8,7 @@ KINDS |= {"metric": check.one_of("f1", "auc"), "significance": check.fraction}
 KINDS |= {"rows": check.optional(check.whole(1))}
 DEFAULTS = {"rows": None, "datasets": ["pima"], "seed": 0, "n_jobs": 1, "output_dir": "out"}
 DEFAULTS |= {"n_hidden": [20], "C": 1.0, "flag": True, "metric": "f1", "significance": 0.05}
+DEFAULTS |= {"scheduler": None, "resume": False}
 
 
 def checked(name, value):
@@ -33,6 +34,8 @@ def checked(name, value):
         ("rows", "none", None),
         ("rows", "2e3", 2000),
         ("datasets", "Skin-Segmentation,HAPT", ["skin", "hapt"]),
+        ("scheduler", "None", None),
+        ("scheduler", " tcp://head:8786", "tcp://head:8786"),
         ("output_dir", 2024, "2024"),
     ],
 )
@@ -50,6 +53,7 @@ def test_values_mean_what_they_say(name, given, meant):
         ("n_hidden", 0, "at least 1"),
         ("seed", True, "not a number"),
         ("n_jobs", 0, "number of workers"),
+        ("scheduler", "head", "such as tcp://host:8786"),
         ("C", "nan", "not finite"),
         ("C", -1, "above 0"),
         ("significance", 5, "between 0 and 1"),

@@ -69,7 +69,7 @@ def test_many_blocks_give_the_result_of_one(monkeypatch, C):
 @pytest.mark.parametrize(("n_rows", "used"), [(9, 9), (10, 10), (11, 10)])
 def test_the_smaller_system_is_solved(monkeypatch, n_rows, used):
     sizes, factor = [], ridge.cholesky
-    monkeypatch.setattr(ridge, "cholesky", lambda gram, _: sizes.append(len(gram)) or factor(gram))
+    monkeypatch.setattr(ridge, "cholesky", lambda G, C, _: sizes.append(len(G)) or factor(G, C))
     solve_ridge(*problem((n_rows, 10, 1), 0), 1.0)
     assert sizes == [used]
 

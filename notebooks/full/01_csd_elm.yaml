@@ -1,5 +1,6 @@
 # The full protocol of 01_csd_elm.ipynb. A run that differs from it gives provisional verdicts.
 output_dir: figures/full/01_csd_elm
+resume: true
 datasets: [pima, vehicle1, ecoli1, yeast3, page-blocks0, abalone9-18, glass5, yeast6]
 folds: 10
 n_hidden: [20, 50, 100, 200, 500, 1000]

@@ -1,5 +1,6 @@
 # The full protocol of 02_fcm_elm.ipynb. A run that differs from it gives provisional verdicts.
 output_dir: figures/full/02_fcm_elm
+resume: true
 datasets: [diabetes, ionosphere, haberman, credit-g, breast-w, vehicle1, yeast4, abalone19]
 folds: 10
 repeats: 100

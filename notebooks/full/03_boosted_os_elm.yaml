@@ -1,5 +1,6 @@
 # The full protocol of 03_boosted_os_elm.ipynb. A run that differs from it gives provisional verdicts.
 output_dir: figures/full/03_boosted_os_elm
+resume: true
 datasets: [diabetes, credit-g, vehicle1, yeast3, page-blocks0]
 splits: 20
 test_percent: 25

@@ -1,5 +1,6 @@
 # The full protocol of 04_rotation_elm.ipynb. A run that differs from it gives provisional verdicts.
 output_dir: figures/full/04_rotation_elm
+resume: true
 datasets: [liver, mushroom, magic04, adult, skin, iris, page-blocks, winequality-white, hapt, kddcup99]
 runs: 10
 test_percent: 25

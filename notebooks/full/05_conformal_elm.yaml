@@ -1,5 +1,6 @@
 # The full protocol of 05_conformal_elm.ipynb. A run that differs from it gives provisional verdicts.
 output_dir: figures/full/05_conformal_elm
+resume: true
 datasets:
   [balance-scale, breast-w, credit-a, diabetes, haberman, heart-c, hepatitis, ionosphere, liver, sonar]
 folds: 10

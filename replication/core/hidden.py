@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from sklearn.utils import check_random_state
 
+from replication.core.rows import BLOCK_BYTES, row_blocks
 from replication.core.scaling import Scaler
 
 Seed = int | np.random.RandomState | None
@@ -41,8 +42,12 @@ class HiddenLayer:
 
     def centred(self, X: np.ndarray, dtype: DTypeLike = float) -> np.ndarray:
         """2 sigmoid(z) - 1 = tanh(z / 2), which cannot overflow and which NumPy vectorises."""
-        Z = self.scaler.after_ones(X, dtype) @ self.halves.astype(dtype, copy=False)
-        return np.tanh(Z, out=Z)
+        inputs, halves = self.scaler.after_ones(X, dtype), self.halves.astype(dtype, copy=False)
+        Z = np.empty((len(X), halves.shape[1]), dtype)
+        # A wide layer's block outgrows the cache, so each part gets its tanh while it is there.
+        for rows in row_blocks(Z, max(2 * BLOCK_BYTES // Z.strides[0], 128)):
+            np.tanh(np.matmul(inputs[rows], halves, out=Z[rows]), out=Z[rows])
+        return Z
 
 
 @dataclass(frozen=True)

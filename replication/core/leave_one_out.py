@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import scipy.linalg
+from scipy.linalg import lapack
 
 from replication.core.products import add_rows, normal_equations, triangular_form
-from replication.core.ridge import penalty_is_lost
+from replication.core.ridge import cholesky, penalty_is_lost
 from replication.core.rows import Matrix, row_blocks
 from replication.core.threads import cores_for, spread
 
@@ -67,7 +67,7 @@ def _l_by_l(H: Matrix, T: np.ndarray, C: float) -> LeaveOneOut:
         penalty = np.eye(n_hidden, n_hidden + T.shape[1]) / np.sqrt(C)
         triangle = add_rows(triangular_form(H, T, np.ones(n_rows)), penalty)
         R, projected = np.hsplit(triangle[:n_hidden], [n_hidden])
-        root = _invert_triangle(R)
+        root = lapack.dtrtri(R)[0]
     else:
         root = _inverse_root(gram, C)
         projected = root.T @ moments
@@ -84,18 +84,16 @@ def _l_by_l(H: Matrix, T: np.ndarray, C: float) -> LeaveOneOut:
 
 
 def _inverse_root(gram: np.ndarray, C: float) -> np.ndarray:
-    gram[np.diag_indices_from(gram)] += 1 / C
-    return _invert_triangle(scipy.linalg.cholesky(gram, overwrite_a=True))
-
-
-def _invert_triangle(upper: np.ndarray) -> np.ndarray:
-    return scipy.linalg.lapack.dtrtri(upper)[0]
+    """Upper triangular. The callers' margins keep the factorisation from failing."""
+    return lapack.dtrtri(cholesky(gram, C)[0], lower=True, overwrite_c=True)[0].T
 
 
 def _times_triangle(M: np.ndarray, upper: np.ndarray) -> np.ndarray:
     """M @ upper, a panel of columns at a time, which skips most of the zeros."""
-    ends = np.linspace(0, len(upper), 5, dtype=int)
-    return np.hstack([M[:, :stop] @ upper[:stop, start:stop] for start, stop in pairwise(ends)])
+    product = np.empty(M.shape)
+    for start, stop in pairwise(i * len(upper) // 4 for i in range(5)):
+        np.matmul(M[:, :stop], upper[:stop, start:stop], out=product[:, start:stop])
+    return product
 
 
 def _squared_norms(M: np.ndarray) -> np.ndarray:

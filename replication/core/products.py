@@ -91,7 +91,7 @@ def add_rows(triangle: np.ndarray, rows: np.ndarray) -> np.ndarray:
 def _summed(block: Callable[[slice], Pair], blocks: list[slice]) -> Pair:
     def products(rows: slice) -> Pair:
         A, B = block(rows)
-        return A.T @ A, A.T @ B
+        return A.T @ A, (B.T @ A).T  # BLAS is faster with the thin factor first
 
     def add(total: Pair, part: Pair) -> Pair:
         gram, moments = _in_float64(total)

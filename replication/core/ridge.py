@@ -67,16 +67,21 @@ def penalty_is_lost(C: float, trace: float, margin: float) -> bool:
     return bool(margin * EPSILON * trace >= 1 / C)
 
 
-def cholesky(gram: np.ndarray, size: float = 0) -> tuple[np.ndarray, float]:
-    """The lower factor, in `gram`'s place, and a bound on the relative error of solving with it.
+def cholesky(gram: np.ndarray, C: float, size: float = 0) -> tuple[np.ndarray, float]:
+    """The lower factor of gram + I/C, in gram's place, and the relative error of solving with it.
 
     `size` is that of the terms which were summed to `gram`, where they may be the larger.
     """
-    norm = max(lapack.dlange("1", gram.T), size)
-    if not np.isfinite(norm):
+    gram.flat[:: len(gram) + 1] += 1 / C
+    size = max(gram.trace(), size)
+    if not np.isfinite(size):
         raise ValueError("The weighted rows hold NaN, or numbers too large to multiply.")
     factor, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
-    inverse_condition = 0 if failed else lapack.dpocon(factor, norm, uplo="L")[0]
+    if failed:
+        return factor, 1
+    inverse_condition = 1 / C / size  # at the least, since no eigenvalue is under 1/C
+    if inverse_condition < EPSILON / TRUSTED:
+        inverse_condition = max(inverse_condition, lapack.dpocon(factor, size, uplo="L")[0])
     return factor, EPSILON / max(inverse_condition, EPSILON)
 
 
@@ -106,8 +111,7 @@ def _solve_by_cholesky(
     size: float = 0,
 ) -> np.ndarray | None:
     """`shortfall(x)` is right_side - gram @ x, worked out from A and so without gram's rounding."""
-    gram[np.diag_indices_from(gram)] += 1 / C
-    factor, rate = cholesky(gram, size)
+    factor, rate = cholesky(gram, C, size)
     if rate > HOPELESS:
         return None
     x, error = lapack.dpotrs(factor, right_side, lower=True)[0], rate

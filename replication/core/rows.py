@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 BLOCK_BYTES = 2**20  # of one block of rows, which should stay in a core's cache
-THIN, TALL = 2048, 4096  # rows: thinner blocks of a wide matrix are slow, and taller gain nothing
+THIN, TALL = 3072, 4096  # rows: thinner blocks of a wide matrix are slow, and taller gain nothing
 
 
 class Matrix(Protocol):
@@ -29,7 +29,7 @@ def row_blocks(
     n_rows, width = M.shape
     if size is None:
         cached = BLOCK_BYTES // (width * np.dtype(dtype).itemsize)
-        count = round(n_rows / min(max(cached, min(2 * width, THIN)), TALL))
+        count = round(n_rows / min(max(cached, min(3 * width, THIN)), TALL))
         count = count + count % 2 if count > 1 else 1  # even, so that two cores end together
         size = max(-(-n_rows // count), 1)
     return [slice(start, start + size) for start in range(first, n_rows, size)]

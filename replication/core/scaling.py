@@ -111,6 +111,8 @@ def _extremes(X: np.ndarray) -> np.ndarray:
     def merge(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return np.array([np.minimum(a[0], b[0]), np.maximum(a[1], b[1])])
 
+    if X.nbytes <= BLOCK_BYTES:
+        return of_block(slice(None))
     with borrowed_cores():
         return fold(of_block, row_blocks(X, max(BLOCK_BYTES // X[0].nbytes, 64)), merge)
 

@@ -23,7 +23,9 @@ def solve_in_float32(
         return None
     rows = sample_rows(weights, blocks[0].stop)
     sample = Activations(H.layer, H.X[rows]), T[rows], np.ones(len(rows))
-    scale = weights.sum() / len(rows)
+    scale = len(weights) / len(rows)
+    mean = weights.mean()
+    weights, C = weights / mean, C * mean  # the same problem, within float32's range
 
     def solved(gram: np.ndarray, moments: np.ndarray, tolerance: float) -> np.ndarray | None:
         gram[np.diag_indices_from(gram)] += 1 / C

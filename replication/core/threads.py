@@ -22,8 +22,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MANY_NODES = 2048  # past this, BLAS's own threads do as well, and need no Gram matrix each
+RUN = 16  # about the most items in one run, and the fewest runs
 
-_lock = threading.Lock()
+LIMIT_LOCK = threading.Lock()  # held to change BLAS's limit, lest a stale one be put back
 _borrowed = threading.local()
 _machine_cores = cache(cpu_count)  # which, unlike BLAS, knows a container's quota
 
@@ -35,7 +36,7 @@ def borrowed_cores() -> Iterator[None]:
     The limit is usually the whole process's. A thread that finds it set leaves it alone and works
     on one core, so that only the thread which saw the original number puts a number back.
     """
-    with _lock:
+    with LIMIT_LOCK:
         cores = _blas_threads()
         limit = _blas().limit(limits=1).__enter__() if cores > 1 else None
         # threadpoolctl ignores this thread while another has a limit of its own in force.
@@ -47,7 +48,7 @@ def borrowed_cores() -> Iterator[None]:
     finally:
         _borrowed.cores = before
         if limit is not None:
-            with _lock:
+            with LIMIT_LOCK:
                 limit.__exit__(None, None, None)
 
 
@@ -63,17 +64,28 @@ def fold(
 ) -> Result:
     """`reduce(combine, map(work, items))`, with the work spread over any borrowed cores.
 
-    Results are combined in order, so a sum rounds alike on any number of cores.
+    The runs of items do not depend on the number of cores, and are combined in order. So a sum
+    rounds alike on any number.
     """
-    cores = min(getattr(_borrowed, "cores", 1), len(items))
+
+    def of_run(run: Sequence[Item]) -> Result:
+        return reduce(combine, map(work, run))
+
+    # Handing over each item on its own would cost a tenth of the time.
+    count = min(len(items), max(RUN, 2 * (len(items) // (2 * RUN))))
+    runs = [items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)]
+    cores = getattr(_borrowed, "cores", 1)
     if cores == 1:
-        return reduce(combine, map(work, items))
-    started = (_start(work, item, cores) for item in items[1:])
+        return reduce(combine, map(of_run, runs))
+    if count <= cores:  # waking a thread takes time, so this one takes the first run itself
+        others = [_start(of_run, run, cores) for run in runs[1:]]
+        return reduce(combine, (wait() for wait in others), of_run(runs[0]))
+    started = (_start(of_run, run, cores) for run in runs)
     ahead = deque(islice(started, 2 * cores))  # no more results than this wait in memory
-    total = work(items[0])
+    total = ahead.popleft()()
     while ahead:
-        total = combine(total, ahead.popleft()())
         ahead.extend(islice(started, 1))
+        total = combine(total, ahead.popleft()())
     return total
 
 
@@ -84,9 +96,13 @@ def spread(work: Callable[[Item], None], items: Sequence[Item]) -> None:
 
 def _start(work: Callable[[Item], Result], item: Item, cores: int) -> Callable[[], Result]:
     """Hand an item to the pool. Returns what waits for its result."""
+
+    def limited() -> Result:
+        with borrowed_cores():  # again, since in MKL and under OpenMP a limit is one thread's own
+            return work(item)
+
     try:
-        # The limit is set again, since in MKL and under OpenMP it is each thread's own.
-        return _pool(cores, os.getpid()).submit(borrowed_cores()(work), item).result
+        return _pool(cores, os.getpid()).submit(limited).result
     except RuntimeError:  # a pool takes no work once the main thread has ended
         return partial(work, item)
 

@@ -95,8 +95,7 @@ def check_chunk(
     """The same for a part of a stream, of which no row may be left. The first sets the columns."""
     _refuse_non_numbers(X)
     check_labels(y)
-    ready = _is_ready(X, 2, "df") and _is_ready(y, 1, "?bhilqU") and np.shape(y) == np.shape(X)[:1]
-    rows, labels = validate_data(model, X, y, first, skip_check_array=ready, **ARRAY_RULES)
+    rows, labels = _validate(model, X, y, first)
     _refuse_gaps(model, rows)
     weights = _check_weights(sample_weight, len(rows))
     if weights.all():
@@ -109,9 +108,8 @@ def check_new_rows(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
     """X as an array, with the columns that the model was fitted on."""
     check_is_fitted(model)
     _refuse_non_numbers(X)
-    rows = validate_data(
-        model, X, reset=False, skip_check_array=_is_ready(X, 2, "df"), **ARRAY_RULES
-    )
+    ready = _is_ready(X, 2, "df") and _has_the_columns(model, X)
+    rows: Any = X if ready else validate_data(model, X, reset=False, **ARRAY_RULES)
     _refuse_gaps(model, rows)
     return rows
 
@@ -128,8 +126,21 @@ def list_columns(names: list[Any]) -> str:
     return f"column{'s' if len(names) > 1 else ''} {shown}{more}"
 
 
+def _validate(model: BaseEstimator, X: Any, y: Any, first: bool) -> tuple[np.ndarray, np.ndarray]:
+    """`validate_data`, which takes a fifth of a small fit to find that arrays need nothing."""
+    if _is_ready(X, 2, "df") and _is_ready(y, 1, "?bhilqU") and len(X) == len(y):
+        if first:
+            model.n_features_in_ = X.shape[1]
+        if _has_the_columns(model, X):
+            return X, y
+    return validate_data(model, X, y, reset=first, **ARRAY_RULES)
+
+
+def _has_the_columns(model: BaseEstimator, X: Any) -> bool:
+    return X.shape[1] == model.n_features_in_ and not hasattr(model, "feature_names_in_")
+
+
 def _is_ready(array: Any, ndim: int, types: str) -> bool:
-    """Whether scikit-learn would return it as it is. It takes a tenth of a small fit to say so."""
     plain = type(array) is np.ndarray and array.dtype.isnative
     return plain and array.ndim == ndim and array.size > 0 and array.dtype.char in types
 

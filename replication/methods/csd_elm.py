@@ -9,7 +9,7 @@ from sklearn.cluster import MiniBatchKMeans
 
 from replication.core.elm import BaseELM
 from replication.core.hidden import Activations, Seed
-from replication.core.threads import borrowed_cores
+from replication.core.threads import LIMIT_LOCK
 from replication.core.validation import check_count, check_flag
 
 
@@ -72,8 +72,7 @@ class CSDELMClassifier(BaseELM):
     def _within_class(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Algorithm 1, on the rows of one class."""
         n_clusters = _count_distinct(X, at_most=self.n_clusters)
-        # k-means limits BLAS itself, and from two threads at once could leave it limited.
-        with borrowed_cores():
+        with LIMIT_LOCK:  # k-means sets BLAS's limit too, and puts back the one that it found
             kmeans = MiniBatchKMeans(n_clusters, random_state=self.random_state).fit(X)  # step 1
         cluster = kmeans.labels_
         share = np.bincount(cluster)[cluster] / len(X)  # step 2

@@ -13,6 +13,7 @@ from scipy.linalg import solve_triangular
 
 from replication.core.products import add_rows
 from replication.core.ridge import EPSILON, TRUSTED, cholesky, solve_ridge
+from replication.core.threads import cores_for
 
 NEGLIGIBLE = TRUSTED / 10  # a stream cannot go back to its rows and correct an error
 
@@ -44,7 +45,7 @@ class QRRecursion:
         Later rows only add to RᵀR, so they cannot make this step's error matter more.
         """
         R, Z = self._parts
-        lower, error = cholesky(gram + R.T @ R, size)
+        lower, error = cholesky(gram + R.T @ R, np.inf, size)  # R holds the penalty
         if error > NEGLIGIBLE:
             return None
         triangle = np.zeros_like(self.triangle)
@@ -57,9 +58,10 @@ class QRRecursion:
         R, Z = self._parts
         # No singular value of R is under 1/√C. If that clears the noise, none has to be cut.
         noise = self.n_hidden * EPSILON * np.sqrt(np.einsum("ij,ij", R, R))
-        if noise < self.C**-0.5:
+        if noise >= self.C**-0.5:
+            return solve_ridge(R, Z, np.ones(len(R)), np.inf)
+        with cores_for(self.n_hidden):
             return solve_triangular(R, Z, check_finite=False)
-        return solve_ridge(R, Z, np.ones(len(R)), np.inf)
 
     @property
     def _parts(self) -> list[np.ndarray]:

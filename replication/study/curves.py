@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from replication.study.plots import add_legend, method_color
-from replication.study.runner import by_split
+from replication.study.split import by_split
 from replication.study.verdicts import resampled_interval
 
 DASHES = ["--", "-", "-.", ":"]

@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from replication.locations import full_parameters
 from replication.study.datasets import find_dataset
+from replication.study.pieces import SavedPieces
 
 Kind = Callable[[Any], Any]  # returns the value as meant, or raises ValueError
 
@@ -127,12 +129,22 @@ def _folder(value: Any) -> str:
     return str(value)
 
 
+def _address(value: Any) -> str:
+    if not re.fullmatch(r"\S+:\d+", address := str(value).strip()):
+        raise ValueError(f"it must be a Dask scheduler's, such as tcp://host:8786; got {value!r}.")
+    return address
+
+
 COMMON = {
     "datasets": list_of(dataset),
     "seed": whole(0, 2**32 - 1),
     "n_jobs": _workers,
+    "scheduler": optional(_address),
+    "resume": flag,
     "output_dir": _folder,
 }
+LOGISTICS = ["n_jobs", "scheduler", "resume", "output_dir"]  # no score depends on these
+INJECTED = "# Parameters\n"  # how papermill's cell begins
 
 
 def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
@@ -156,7 +168,6 @@ def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
 def departures(notebook: str, namespace: dict[str, Any]) -> list[str]:
     """A line for each parameter in which this run differs from the notebook's full protocol."""
     full = full_parameters(notebook)
-    del full["output_dir"]
 
     def unordered(value: Any) -> Any:
         return set(value) if isinstance(value, list) else value
@@ -164,11 +175,29 @@ def departures(notebook: str, namespace: dict[str, Any]) -> list[str]:
     return [
         f"`{name}` is {namespace[name]}, where the full run has {value}"
         for name, value in full.items()
-        if unordered(namespace[name]) != unordered(value)
+        if name not in LOGISTICS and unordered(namespace[name]) != unordered(value)
     ]
+
+
+def run_options(namespace: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `run` that a notebook's checked parameters ask for."""
+    options = {name: namespace[name] for name in ("seed", "n_jobs", "scheduler")}
+    if not namespace["resume"]:
+        return options
+    if not namespace.get("In", [""])[-1]:
+        raise ValueError("Parameter resume: it needs IPython's history, to see the code that ran.")
+    folder = Path(namespace["output_dir"], ".pieces")
+    return options | {"saved": SavedPieces(folder, lambda: _code_so_far(namespace["In"]))}
+
+
+def _code_so_far(cells: list[str]) -> str:
+    """Every cell that has run, less papermill's lines for parameters that change no score."""
+    logistics = re.compile(rf"^(# Parameters$|({'|'.join(LOGISTICS)}) = .*)\n?", re.MULTILINE)
+    kept = (logistics.sub("", c).strip() if c.startswith(INJECTED) else c for c in cells)
+    return "\n\n".join(filter(None, kept))
 
 
 def _injected_names(namespace: dict[str, Any]) -> list[str]:
     """The names set by papermill's cell, which IPython's input history holds."""
-    cells = [cell for cell in namespace.get("In", []) if cell.startswith("# Parameters\n")]
+    cells = [cell for cell in namespace.get("In", []) if cell.startswith(INJECTED)]
     return re.findall(r"^(\w+) = ", cells[-1], flags=re.MULTILINE) if cells else []

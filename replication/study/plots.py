@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from replication.study.runner import by_split
+from replication.study.split import by_split
 from replication.study.verdicts import NOT_RUN, compare
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from replication.locations import DATA
 from replication.study.plots import MARKERS, add_legend, method_color
-from replication.study.runner import by_split
+from replication.study.split import by_split
 from replication.study.tables import Bold, Table
 
 KEYS = ["dataset", "members", "method"]

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_curve
 
 from replication.study.curves import draw_band, set_panels
 from replication.study.plots import MARKERS, add_legend, method_color
-from replication.study.runner import SPLIT_COLUMNS, Row, Split
+from replication.study.split import SPLIT_COLUMNS, Row, Split
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
 from replication.study.datasets import load_dataset
-from replication.study.runner import by_split
+from replication.study.split import by_split
 
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from replication.study.metrics import label_scores
-from replication.study.runner import SPLIT_COLUMNS, Row, Split
+from replication.study.split import SPLIT_COLUMNS, Row, Split
 
 IN_TRAINING = "tuned in training"
 ON_TEST = "best on test folds"

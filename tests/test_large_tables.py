@@ -1,0 +1,137 @@
+"""What only many rows bring out: sampled quantiles, float32 products, and the memory check."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+import scipy.linalg
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import expit
+from sklearn.base import clone
+from sklearn.datasets import make_classification
+
+from replication import ELMClassifier, OSELMClassifier, penalty_path
+from replication.core import ridge
+from replication.core.scaling import fit_scaler
+
+N = 70_000
+X, y = make_classification(N, 30, random_state=0)
+
+
+def definition(model, X, y, weights):
+    """The outputs of a least-squares fit by SciPy, on H as the textbook has it."""
+    layer, root = model.hidden_layer_, np.sqrt(weights)[:, None]
+    H = expit(layer.scaler(X) @ layer.weights + layer.biases)
+    A = np.vstack([root * H, np.eye(model.n_hidden) / np.sqrt(model.C)])
+    B = np.r_[root[:, 0] * (2 * y - 1), np.zeros(model.n_hidden)]
+    return H @ scipy.linalg.lstsq(A, B, lapack_driver="gelsy")[0]
+
+
+@pytest.mark.parametrize("estimator", [ELMClassifier, OSELMClassifier])
+@pytest.mark.parametrize("C", [1, 1e4, 1e7, 1e9, np.inf])
+@pytest.mark.parametrize("width", [3, 30], ids=["ill-conditioned", "well-conditioned"])
+def test_every_route_through_the_solver_gives_the_definition(estimator, C, width):
+    rows, labels = X[:8000, :width], y[:8000]
+    weights = np.random.default_rng(0).uniform(0.1, 2, 8000)
+    model = estimator(60, C=C, random_state=0).fit(rows, labels, weights)
+    expected = definition(model, rows, labels, weights)
+    assert_allclose(model.decision_function(rows), expected, atol=3e-7, rtol=0)
+
+
+def test_a_stream_of_large_and_small_chunks_is_the_batch_fit():
+    model = OSELMClassifier(50, scaling=None, random_state=0)
+    for rows in np.split(np.arange(9000), [3, 3000, 3010, 8000]):
+        model.partial_fit(X[rows], y[rows], classes=[0, 1])
+    expected = definition(model, X[:9000], y[:9000], np.ones(9000))
+    assert_allclose(model.decision_function(X[:9000]), expected, atol=1e-9)
+
+
+def test_a_node_that_is_nearly_off_keeps_its_digits():
+    """The products are summed for 2H - 1, where such a node's are lost beside 1."""
+    rows, model = X[:500, :1] / 4, ELMClassifier(1, C=np.inf, scaling=None, random_state=0)
+    rows = rows - 15 / model.fit(rows, y[:500]).hidden_layer_.weights[0]
+    expected = definition(model.fit(rows, y[:500]), rows, y[:500], np.ones(500))
+    assert_allclose(model.decision_function(rows), expected, rtol=1e-6)
+
+
+@pytest.fixture
+def float32_was_used(monkeypatch):
+    used, solve = [], ridge.solve_in_float32
+
+    def spy(*args):
+        used.append((coefs := solve(*args)) is not None)
+        return coefs
+
+    monkeypatch.setattr(ridge, "solve_in_float32", spy)
+    return used
+
+
+def repeated(share):
+    rows = np.where(np.arange(N) < share * N, 0, np.arange(N))
+    return X[rows], y[rows]
+
+
+FLOAT32 = {  # the rows, the labels, the model's settings, the weights, and whether float32 will do
+    "plain": (X, y, {}, None, True),
+    "weighted": (X, y, {"class_weight": {1: 9}}, np.arange(N) % 3 + 0.5, True),
+    "weak penalty": (X[:, :4], y, {"C": 1e7}, None, False),
+    "no penalty": (X[:, :4], y, {"C": np.inf}, None, False),
+    "large offset": (X + 3e6, y, {}, None, False),
+    "large offset, unscaled": (X[:, :4] + 300, y, {"scaling": None, "C": 1e3}, None, False),
+    "mostly one row": (*repeated(0.97), {}, None, False),
+    "a few heavy rows": (X, y, {}, np.where(np.arange(N) % 9973 == 1, 1e9, 1), False),
+    "weights above float32's range": (X, y, {}, np.full(N, 1e80), True),
+    "weights below it": (X, y, {"C": 1e45}, np.full(N, 1e-44), True),
+}
+
+
+@pytest.mark.parametrize("case", FLOAT32)
+def test_float32_agrees_with_float64(case, float32_was_used):
+    rows, labels, settings, weights, harmless = FLOAT32[case]
+    single, model = rows.astype("f4"), ELMClassifier(100, random_state=0, **settings)
+    expected = clone(model).fit(single.astype(float), labels, weights).decision_function(single)
+    found = model.fit(single, labels, weights).decision_function(single)
+    assert float32_was_used == [harmless]
+    assert_allclose(found, expected, atol=1e-4 if harmless else 1e-9, rtol=0)
+
+
+def test_the_sampled_range_is_close_to_the_exact_one():
+    rng = np.random.default_rng(0)
+    periodic = np.tile(np.r_[np.zeros(6), 50], N // 7) + rng.random(N)  # 7 rows to a sampled one
+    table = np.c_[rng.standard_cauchy(N), np.sort(rng.lognormal(size=N)), periodic]
+    weights = np.where(table[:, 0] > 0, 5.0, 1)
+    for copies in (np.ones(N), weights):
+        low, high = np.quantile(table, [0.05, 0.95], axis=0, weights=copies, method="inverted_cdf")
+        scaler = fit_scaler(table, copies, "robust")
+        assert_allclose(scaler.low, np.maximum(2 * low - high, table.min(axis=0)), rtol=0.12)
+        assert_allclose(scaler.high, np.minimum(2 * high - low, table.max(axis=0)), rtol=0.12)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_values_that_the_sample_misses_still_count(order):
+    table = np.zeros((N, 12), order=order)
+    table[np.arange(10) * 6007 + 1, np.arange(10)] = np.arange(1, 11)  # one cell in each column
+    table[::40, 10], table[-1, 10] = 3, 1e9  # often enough for the sample, and a wild cell
+    table[:, 11], table[-2, 11] = np.linspace(0, 1, N), -0.5
+    scaler = fit_scaler(table, np.ones(N), "robust")
+    assert_array_equal(scaler.high, [*range(1, 11), 3, 1])
+    assert_array_equal(scaler.low, [0] * 11 + [-0.5])
+
+
+def test_numbers_whose_sum_overflows_are_not_taken_for_infinite():
+    huge = (X[:300] + 10).astype("f4") * np.float32(1e37)
+    assert ELMClassifier(random_state=0).fit(huge, y[:300]).score(huge, y[:300]) > 0.9
+
+
+def test_what_is_refused_depends_on_the_free_memory(monkeypatch):
+    model = ELMClassifier(500, random_state=0).fit(X[:600], y[:600])
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2e8))
+    with pytest.raises(ValueError, match=r"^H needs about 0.3 GB of memory, and 0.2 GB is free"):
+        model.hidden_activations(X)
+    with pytest.raises(ValueError, match="A path over 500 values of C needs"):
+        penalty_path(model, X, y, np.arange(1, 501))
+    with pytest.raises(ValueError, match=r"70,000 classes needs .* identifier"):
+        model.fit(X, np.arange(N))
+    with pytest.raises(ValueError, match="so weak a penalty"):
+        ELMClassifier(100_000, C=np.inf).fit(X[:100, :1], y[:100])
