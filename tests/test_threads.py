@@ -94,13 +94,18 @@ def test_a_containers_quota_is_obeyed(monkeypatch, workers):
     assert len(workers) == 1
 
 
-def test_a_wide_layer_leaves_the_cores_to_blas(monkeypatch, workers):
-    expected = outputs(MODELS[0])
-    monkeypatch.setattr(threads, "MANY_NODES", 100)
-    workers.clear()
-    model = clone(MODELS[0]).fit(X, y)
+def test_a_wide_layer_leaves_the_cores_to_blas(workers):
+    rp.ELMClassifier(threads.MANY_NODES + 1).fit(X[:50], y[:50])
     assert workers == {(threading.get_ident(), 3)}
-    assert_allclose(model.decision_function(X[:3000]), expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("n_hidden", [200, 450])
+def test_the_path_uses_the_cores(workers, n_hidden):
+    model = rp.ELMClassifier(n_hidden, C=1, random_state=0)
+    path = rp.penalty_path(model, X, y, [1])
+    assert len(workers) > 1
+    assert {limit for _, limit in workers} == {1}
+    assert_allclose(path.decision_function(X[:3000])[0], outputs(model), atol=1e-8)
 
 
 def test_a_trial_stays_on_one_thread_whatever_its_estimator_asks_for(workers):

@@ -58,7 +58,7 @@ def ridge_path(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) ->
     residual is its residual over 1 - leverage_i. Every C must be finite.
     """
     n_rows, n_hidden = H.shape
-    with cores_for(n_hidden):
+    with cores_for(n_hidden, up_to=400):  # a decomposition gains from BLAS's threads sooner
         return (_path_n_by_n if n_rows <= n_hidden else _path_l_by_l)(H, T, weights, Cs)
 
 
@@ -154,7 +154,8 @@ def _path_n_by_n(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) 
 
 
 def _path_l_by_l(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) -> Pair:
-    gram, moments = normal_equations(H, T, weights)
+    with cores_for(H.shape[1]):
+        gram, moments = normal_equations(H, T, weights)
     if _path_needs_svd(Cs, np.trace(gram)):
         A, B = _reduced(H, T, weights)
         U, s, Vt = np.linalg.svd(A)
@@ -172,7 +173,8 @@ def _path_l_by_l(H: Matrix, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray) 
         leverage = weights[rows, None] * (np.square(images, out=images) @ factors)
         leave_one_out[rows] = targets - residuals / (1 - leverage)[:, :, None]
 
-    spread(fill, row_blocks(H))
+    with cores_for(H.shape[1]):
+        spread(fill, row_blocks(H))
     return np.tensordot(V, shrunk, axes=1), leave_one_out
 
 

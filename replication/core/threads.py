@@ -52,9 +52,9 @@ def borrowed_cores() -> Iterator[None]:
                 limit.__exit__(None, None, None)
 
 
-def cores_for(n_hidden: int) -> AbstractContextManager[None]:
+def cores_for(n_hidden: int, up_to: int = MANY_NODES) -> AbstractContextManager[None]:
     """Borrow the cores, unless matrices of this order keep BLAS's own threads busy."""
-    return borrowed_cores() if n_hidden <= MANY_NODES else nullcontext()
+    return borrowed_cores() if n_hidden <= up_to else nullcontext()
 
 
 def fold(
