@@ -119,6 +119,18 @@ def test_values_that_the_sample_misses_still_count(order):
     assert_array_equal(scaler.low, [0] * 11 + [-0.5])
 
 
+@pytest.mark.parametrize("n_rows", [4000, N])
+@pytest.mark.parametrize("share", [0.048, 0.05, 0.052, 0.06, 0.24, 0.26])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_mostly_zero_columns_range_does_not_collapse_at_any_share(n_rows, share, sign):
+    """At just over 5%, the 95% quantile is the least of the other values."""
+    rng = np.random.default_rng(0)
+    column = np.where(np.arange(n_rows) < share * n_rows, rng.lognormal(0, 2, n_rows), 0)
+    table = sign * np.column_stack([rng.permutation(column) for _ in range(8)])
+    scaler = fit_scaler(table, np.ones(n_rows), "robust")
+    assert (scaler.high - scaler.low > 1.5 * np.median(column[column > 0])).all()
+
+
 def test_numbers_whose_sum_overflows_are_not_taken_for_infinite():
     huge = (X[:300] + 10).astype("f4") * np.float32(1e37)
     assert ELMClassifier(random_state=0).fit(huge, y[:300]).score(huge, y[:300]) > 0.9

@@ -94,13 +94,15 @@ def fit_scaler(X: np.ndarray, weights: np.ndarray, scaling: str | None) -> Scale
         return Scaler(least, most, clip=False)
     # The 5-95% range, widened by its width on each side, but never past the values seen.
     sample, copies = _sample(X, weights)
-    low, high = _quantiles(sample.T, copies, [TAIL, 1 - TAIL]).T
-    reach = high - low
-    for j in np.flatnonzero((reach == 0) & (least < most)):
-        enough = np.count_nonzero(sample[:, j] != low[j]) >= FEW_VALUES
+    low, usual, third_quartile, high = _quantiles(sample.T, copies, [TAIL, 0.25, 0.75, 1 - TAIL]).T
+    low, high = low - (high - low), high + (high - low)
+    # By the quartiles: where just over 5% of a column are not 0, its 95% quantile is their least.
+    for j in np.flatnonzero((usual == third_quartile) & ((least < low) | (high < most))):
+        enough = np.count_nonzero(sample[:, j] != usual[j]) >= FEW_VALUES
         column, counts = (sample[:, j], copies) if enough else (X[:, j], weights)
-        reach[j] = _rare_reach(column - low[j], counts)
-    return Scaler(np.maximum(low - reach, least), np.minimum(high + reach, most), clip=True)
+        reach = _rare_reach(column - usual[j], counts)
+        low[j], high[j] = min(low[j], usual[j] - reach), max(high[j], usual[j] + reach)
+    return Scaler(np.maximum(low, least), np.minimum(high, most), clip=True)
 
 
 def _extremes(X: np.ndarray) -> np.ndarray:
