@@ -154,12 +154,24 @@ def test_a_workers_error_reaches_the_caller_and_frees_the_cores():
     assert blas_threads() == {3}
 
 
+def test_an_interrupt_while_the_cores_are_borrowed_frees_them(monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threads, "_machine_cores", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        outputs(MODELS[0])
+    assert blas_threads() == {3}
+
+
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
 def test_a_forked_process_does_not_wait_for_its_parents_threads():
     expected = outputs(MODELS[0])
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert_array_equal(pool.apply_async(outputs, MODELS[:1]).get(timeout=60), expected)
+    with threads.LIMIT_LOCK:  # as when another thread is in CSD-ELM's k-means
+        pool = multiprocessing.get_context("fork").Pool(1)
+    with pool:
+        assert_array_equal(pool.apply_async(outputs, MODELS[:1]).get(timeout=30), expected)
 
 
 def test_a_thread_can_fit_after_the_main_one_has_ended():

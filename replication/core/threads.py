@@ -28,6 +28,9 @@ LIMIT_LOCK = threading.Lock()  # held to change BLAS's limit, lest a stale one b
 _borrowed = threading.local()
 _machine_cores = cache(cpu_count)  # which, unlike BLAS, knows a container's quota
 
+if hasattr(os, "register_at_fork"):  # a thread that holds the lock is not in the child
+    os.register_at_fork(after_in_child=lambda: LIMIT_LOCK.release() if LIMIT_LOCK.locked() else 0)
+
 
 @contextmanager
 def borrowed_cores() -> Iterator[None]:
@@ -36,14 +39,14 @@ def borrowed_cores() -> Iterator[None]:
     The limit is usually the whole process's. A thread that finds it set leaves it alone and works
     on one core, so that only the thread which saw the original number puts a number back.
     """
-    with LIMIT_LOCK:
-        cores = _blas_threads()
-        limit = _blas().limit(limits=1).__enter__() if cores > 1 else None
-        # threadpoolctl ignores this thread while another has a limit of its own in force.
-        taken = limit is not None and _blas_threads() == 1
-    before = getattr(_borrowed, "cores", 1)
-    _borrowed.cores = min(cores, _machine_cores()) if taken else before
+    before, limit = getattr(_borrowed, "cores", 1), None
     try:
+        with LIMIT_LOCK:
+            if (cores := _blas_threads()) > 1:
+                limit = _blas().limit(limits=1).__enter__()
+                # threadpoolctl ignores this thread while another has a limit of its own in force.
+                if _blas_threads() == 1:
+                    _borrowed.cores = min(cores, _machine_cores())
         yield
     finally:
         _borrowed.cores = before
