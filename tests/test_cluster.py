@@ -91,10 +91,10 @@ def assert_local_scores(results):
 
 
 def test_the_scores_of_a_local_run_from_both_workers_with_pieces_saved_here(shared, tmp_path):
-    results = shared.run(make_trial(), saved=rp.SavedPieces(tmp_path, str))
+    results = shared.run(make_trial(), saved=rp.SavedPieces(tmp_path, ""))
     assert set(results["process"]) == shared.pids
     assert_local_scores(results)
-    again = rp.run(make_trial(), DATA, CV, saved=rp.SavedPieces(tmp_path, str))
+    again = rp.run(make_trial(), DATA, CV, saved=rp.SavedPieces(tmp_path, ""))
     assert_frame_equal(again, results, check_exact=True)
 
 

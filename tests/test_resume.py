@@ -34,7 +34,7 @@ def attempt(tmp_path, data):
             if split.number != 1:  # a split may give no rows
                 yield {"output": model.decision_function(split.X_test).sum()}
 
-        saved = rp.SavedPieces(tmp_path / "pieces", lambda: code) if code else None
+        saved = rp.SavedPieces(tmp_path / "pieces", code) if code else None
         return rp.run(trial, {name: (X, y)}, cv, seed=seed, saved=saved), ran
 
     attempt.table = table
@@ -109,11 +109,16 @@ def test_another_library_version_uses_no_piece(attempt, tmp_path, monkeypatch):
 
 def test_two_trials_of_one_cell_keep_their_own_pieces(tmp_path):
     def both(first, second):
-        saved = rp.SavedPieces(tmp_path, lambda: "one cell")
+        saved = rp.SavedPieces(tmp_path, "one cell")
         trials = (lambda split, v=value: [{"value": v}] for value in (first, second))
         return [set(rp.run(trial, "iris", CV, saved=saved)["value"]) for trial in trials]
 
     assert both(1, 2) == both("not run", "not run") == [{1}, {2}]
+
+
+def test_a_scripts_path_is_not_taken_for_its_code(tmp_path):
+    with pytest.raises(TypeError, match="code must be text"):
+        rp.SavedPieces(tmp_path, Path(__file__))
 
 
 PARAMETERS = """datasets = ["glass5", "iris"]
@@ -143,10 +148,10 @@ EXPERIMENT = """def trial(split):
 rp.run(trial, datasets, KFold(3, shuffle=True), **logistics).to_csv("results.csv")"""
 
 
-def papermill(die_at="", set_up=SET_UP, **given):
+def papermill(die_at="", set_up=SET_UP, experiment=EXPERIMENT, **given):
     """How many splits were run."""
     cells = [new_code_cell(PARAMETERS, metadata={"tags": ["parameters"]})]
-    cells += [new_code_cell(set_up), new_code_cell(EXPERIMENT)]
+    cells += [new_code_cell(set_up), new_code_cell(experiment)]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), "in.ipynb")
     Path("ran").write_text("")
@@ -170,6 +175,7 @@ def test_a_killed_notebook_resumes_until_its_code_or_parameters_change(tmp_path,
 
     assert papermill(resume=True, C=2) == 6
     assert papermill(resume=True, set_up=SET_UP.replace("(20,", "(21,")) == 6
+    assert papermill(resume=True, experiment=EXPERIMENT.replace("ELM", "renamed")) == 6
 
 
 def test_resuming_is_refused_where_the_code_cannot_be_seen(tmp_path):

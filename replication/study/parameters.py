@@ -187,14 +187,21 @@ def run_options(namespace: dict[str, Any]) -> dict[str, Any]:
     if not namespace.get("In", [""])[-1]:
         raise ValueError("Parameter resume: it needs IPython's history, to see the code that ran.")
     folder = Path(namespace["output_dir"], ".pieces")
-    return options | {"saved": SavedPieces(folder, lambda: _code_so_far(namespace["In"]))}
+    return options | {"saved": _NotebookPieces(folder, namespace["In"])}
 
 
-def _code_so_far(cells: list[str]) -> str:
-    """Every cell that has run, less papermill's lines for parameters that change no score."""
-    logistics = re.compile(rf"^(# Parameters$|({'|'.join(LOGISTICS)}) = .*)\n?", re.MULTILINE)
-    kept = (logistics.sub("", c).strip() if c.startswith(INJECTED) else c for c in cells)
-    return "\n\n".join(filter(None, kept))
+class _NotebookPieces(SavedPieces):
+    """A notebook's code grows as it runs: `cells` is IPython's live history."""
+
+    def __init__(self, folder: Path, cells: list[str]) -> None:
+        super().__init__(folder, "")
+        self._cells = cells
+
+    def _code_so_far(self) -> str:
+        """Every cell that has run, less papermill's lines for parameters that change no score."""
+        logistics = re.compile(rf"^(# Parameters$|({'|'.join(LOGISTICS)}) = .*)\n?", re.MULTILINE)
+        kept = (logistics.sub("", c).strip() if c.startswith(INJECTED) else c for c in self._cells)
+        return "\n\n".join(filter(None, kept))
 
 
 def _injected_names(namespace: dict[str, Any]) -> list[str]:

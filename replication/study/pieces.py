@@ -15,11 +15,13 @@ from replication.study.fingerprint import bundle_digest, code_digest, digest, in
 class SavedPieces:
     """A folder for `run` to save its splits in, and to take them from in a later process.
 
-    `code()` returns all of the caller's own code and parameters that a trial depends on. A piece
-    is used only if that, the package, the libraries and its data are as they were.
+    `code` is all of the caller's own code and parameters that a trial depends on. A piece is used
+    only if that, the package, the libraries and its data are as they were.
     """
 
-    def __init__(self, folder: str | Path, code: Callable[[], str]) -> None:
+    def __init__(self, folder: str | Path, code: str) -> None:
+        if not isinstance(code, str):
+            raise TypeError(f"code must be text, such as your script's; got {code!r}.")
         self.folder = Path(folder).expanduser()
         self._code = code
         self._environment = digest(code_digest(), bundle_digest(), installed_versions())
@@ -27,11 +29,14 @@ class SavedPieces:
 
     def next_run(self) -> Callable[..., "Piece"]:
         """For one call of `run`: a function from what sets a split apart to its piece."""
-        code = digest(self._code())
+        code = digest(self._code_so_far())
         self._calls[code] += 1  # the same code can run several trials, always in the same order
         shared = self._environment, code, self._calls[code]
         self.folder.mkdir(parents=True, exist_ok=True)
         return lambda *own: Piece(self.folder / digest(*shared, *own))
+
+    def _code_so_far(self) -> str:
+        return self._code
 
 
 @dataclass(frozen=True)
