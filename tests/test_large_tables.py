@@ -39,6 +39,14 @@ def test_every_route_through_the_solver_gives_the_definition(estimator, C, width
     assert_allclose(model.decision_function(rows), expected, atol=3e-7, rtol=0)
 
 
+@pytest.mark.parametrize("n_classes", [3, 9, 10, 40])
+def test_fewer_or_more_classes_than_nodes(n_classes):
+    labels, weights = np.arange(N) % n_classes, np.random.default_rng(0).uniform(0.1, 2, N)
+    model = ELMClassifier(10, random_state=0).fit(X, labels, weights)
+    last = definition(model, X, labels == n_classes - 1, weights)
+    assert_allclose(model.decision_function(X)[:, -1], last, atol=1e-9)
+
+
 def test_a_stream_of_large_and_small_chunks_is_the_batch_fit():
     model = OSELMClassifier(50, scaling=None, random_state=0)
     for rows in np.split(np.arange(9000), [3, 3000, 3010, 8000]):

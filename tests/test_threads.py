@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from operator import add
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
@@ -17,6 +18,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import replication as rp
 from replication.core import threads
 from replication.core.hidden import HiddenLayer
+from replication.core.scaling import Scaler
 
 X, y = make_classification(12_000, 8, n_informative=5, n_classes=3, random_state=0)
 MODELS = [
@@ -128,6 +130,15 @@ def test_fits_from_many_threads_at_once():
         found = list(pool.map(outputs, MODELS * 3))
     assert_allclose(found, expected * 3, atol=1e-6)
     assert blas_threads() == {3}
+
+
+def test_a_seed_gives_numpys_numbers_in_every_thread():
+    def weights(seed):
+        return HiddenLayer.draw(Scaler.identity(50), 500, seed).weights
+
+    expected = [np.random.RandomState(seed).uniform(-1, 1, (500, 51)).T[1:] for seed in range(200)]
+    with ThreadPoolExecutor(6) as pool:
+        assert np.array_equal(list(pool.map(weights, range(200))), expected)
 
 
 def test_the_first_to_borrow_can_be_the_first_to_return():

@@ -1,5 +1,6 @@
 """The hidden layer: fixed random sigmoid nodes on scaled inputs."""
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,22 @@ from replication.core.rows import BLOCK_BYTES, row_blocks
 from replication.core.scaling import Scaler
 
 Seed = int | np.random.RandomState | None
+
+
+class _Spare(threading.local):
+    """A generator for each thread to seed again: making a new one takes a tenth of a small fit."""
+
+    def __init__(self) -> None:
+        self.generator = np.random.RandomState()
+
+    def seeded(self, seed: Seed) -> np.random.RandomState:
+        if not isinstance(seed, int | np.integer):
+            return check_random_state(seed)
+        self.generator.seed(seed)
+        return self.generator
+
+
+_spare = _Spare()
 
 
 @dataclass(frozen=True)
@@ -23,7 +40,12 @@ class HiddenLayer:
     def draw(cls, scaler: Scaler, n_hidden: int, random_state: Seed) -> "HiddenLayer":
         """Uniform on [-1, 1], node by node, so that a smaller layer is the start of a larger."""
         shape = n_hidden, 1 + len(scaler.low)
-        return cls(scaler, check_random_state(random_state).uniform(-0.5, 0.5, shape).T)
+        return cls(scaler, _spare.seeded(random_state).uniform(-0.5, 0.5, shape).T)
+
+    def with_idle_nodes(self, count: int) -> "HiddenLayer":
+        """Their columns leave room in a block of activations, which saves copying it."""
+        idle = np.zeros((len(self.halves), count))
+        return HiddenLayer(self.scaler, np.hstack([self.halves, idle]))
 
     @property
     def weights(self) -> np.ndarray:

@@ -42,21 +42,22 @@ def normal_equations(
     H: Matrix, T: np.ndarray, weights: np.ndarray, dtype: DTypeLike = float
 ) -> Pair:
     """AᵀA and AᵀB. A hidden layer's blocks are multiplied in `dtype`, and summed in float64."""
+    n_hidden = H.shape[1]
     if not isinstance(H, Activations):
-        return _summed(lambda rows: weighted(H, T, weights, rows), row_blocks(H))
+        return _summed(
+            lambda rows: np.hstack(weighted(H, T, weights, rows)), row_blocks(H), n_hidden
+        )
+    layer = H.layer.with_idle_nodes(1 + T.shape[1])
 
     # With Z = 2H - 1, which saves two passes over each block, and has smaller sums to round.
-    def centred(rows: slice) -> Pair:
-        Z = H.layer.centred(H.X[rows], dtype)
-        sides = np.ones((len(Z), 1 + T.shape[1]), dtype)
-        sides[:, 1:] = T[rows]
+    def centred(rows: slice) -> np.ndarray:
+        block = layer.centred(H.X[rows], dtype)
+        block[:, n_hidden], block[:, n_hidden + 1 :] = 1, T[rows]
         if not (weights[rows] == 1).all():
-            root = np.sqrt(weights[rows]).astype(dtype)[:, None]
-            Z *= root
-            sides *= root
-        return Z, sides
+            block *= np.sqrt(weights[rows]).astype(dtype)[:, None]
+        return block
 
-    gram, sums = _summed(centred, row_blocks(H, dtype=dtype))
+    gram, sums = _summed(centred, row_blocks(H, dtype=dtype), n_hidden)
     shift = sums[:, 0] + weights.sum() / 2
     gram += shift
     gram += shift[:, None]
@@ -88,17 +89,13 @@ def add_rows(triangle: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return lapack.dtpqrt(0, columns_at_once, triangle, np.asarray_chkfinite(rows))[0]
 
 
-def _summed(block: Callable[[slice], Pair], blocks: list[slice]) -> Pair:
-    def products(rows: slice) -> Pair:
-        A, B = block(rows)
-        return A.T @ A, (B.T @ A).T  # BLAS is faster with the thin factor first
+def _summed(block: Callable[[slice], np.ndarray], blocks: list[slice], width: int) -> Pair:
+    """AᵀA and AᵀB from blocks of [A B], where A is `width` wide."""
 
-    def add(total: Pair, part: Pair) -> Pair:
-        gram, moments = _in_float64(total)
-        return iadd(gram, part[0]), iadd(moments, part[1])
+    def product(rows: slice) -> np.ndarray:
+        both = block(rows)
+        # One symmetric product reads the block once; its BᵀB is waste, and dear if B is the wider.
+        return (both if both.shape[1] <= 2 * width else both[:, :width]).T @ both
 
-    return _in_float64(fold(products, blocks, add))
-
-
-def _in_float64(pair: Pair) -> Pair:
-    return np.asarray(pair[0], dtype=float), np.asarray(pair[1], dtype=float)
+    total = fold(product, blocks, lambda total, part: iadd(total.astype(float, copy=False), part))
+    return total[:width, :width].astype(float), total[:width, width:].astype(float)
