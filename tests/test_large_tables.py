@@ -13,6 +13,9 @@ from sklearn.datasets import make_classification
 
 from replication import ELMClassifier, OSELMClassifier, penalty_path
 from replication.core import ridge
+from replication.core.hidden import Activations
+from replication.core.products import normal_equations
+from replication.core.rows import TALL
 from replication.core.scaling import fit_scaler
 
 N = 70_000
@@ -104,6 +107,25 @@ def test_float32_agrees_with_float64(case, float32_was_used):
     assert_allclose(found, expected, atol=1e-4 if harmless else 1e-9, rtol=0)
 
 
+@pytest.mark.parametrize("C", [0.1, 1, 10, 100, 1e3])
+@pytest.mark.parametrize("width", [4, 10])
+def test_float32_gives_way_before_its_error_shows(C, width):
+    single, model = X[:, :width].astype("f4"), ELMClassifier(100, C=C, random_state=0)
+    expected = clone(model).fit(single.astype(float), y).decision_function(single)
+    assert_allclose(model.fit(single, y).decision_function(single), expected, atol=2e-4, rtol=0)
+
+
+def test_float32_blocks_are_summed_in_float64():
+    layer = ELMClassifier(10, random_state=0).fit(X, y).hidden_layer_
+
+    def mean_gram(copies):
+        rows = np.tile(X[:TALL], (copies, 1))
+        H, ones = Activations(layer, rows), np.ones(len(rows))
+        return normal_equations(H, ones[:, None], ones, np.float32)[0] / copies
+
+    assert_allclose(mean_gram(50), mean_gram(1), rtol=1e-12)
+
+
 def test_the_sampled_range_is_close_to_the_exact_one():
     rng = np.random.default_rng(0)
     periodic = np.tile(np.r_[np.zeros(6), 50], N // 7) + rng.random(N)  # 7 rows to a sampled one
@@ -125,6 +147,14 @@ def test_values_that_the_sample_misses_still_count(order):
     scaler = fit_scaler(table, np.ones(N), "robust")
     assert_array_equal(scaler.high, [*range(1, 11), 3, 1])
     assert_array_equal(scaler.low, [0] * 11 + [-0.5])
+
+
+def test_a_few_rare_values_all_count():
+    rng = np.random.default_rng(0)
+    rare = rng.lognormal(0, 2, 41)
+    table = np.column_stack([rng.permutation(np.r_[rare, np.zeros(N - 41)]) for _ in range(8)])
+    high = fit_scaler(table, np.ones(N), "robust").high
+    assert_array_equal(high, rare[rare <= 3 * np.median(rare)].max())
 
 
 @pytest.mark.parametrize("n_rows", [4000, N])
@@ -153,5 +183,7 @@ def test_what_is_refused_depends_on_the_free_memory(monkeypatch):
         penalty_path(model, X, y, np.arange(1, 501))
     with pytest.raises(ValueError, match=r"70,000 classes needs .* identifier"):
         model.fit(X, np.arange(N))
+    with pytest.raises(ValueError, match="50,000 nodes to 1,000 rows"):  # H is held whole
+        ELMClassifier(50_000).fit(X[:1000], y[:1000])
     with pytest.raises(ValueError, match="so weak a penalty"):
         ELMClassifier(100_000, C=np.inf).fit(X[:100, :1], y[:100])
