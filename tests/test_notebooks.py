@@ -33,6 +33,14 @@ def code_cells(path):
     return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
 
 
+def shown_text(path):
+    """The outputs less their pictures, whose base64 can spell any short word."""
+    outputs = [out for cell in code_cells(path) for out in cell.outputs]
+    for out in outputs:
+        out.get("data", {}).pop("image/png", None)
+    return str(outputs)
+
+
 @pytest.fixture(scope="module")
 def nbval_run(path, tmp_path_factory):
     """nbval's run of a copy in an empty folder, where no earlier result can be found."""
@@ -104,7 +112,7 @@ def papermill(name, folder, *options, **given):
     notebook = NOTEBOOKS / f"{name}.ipynb"
     process = python("papermill", notebook, "o.ipynb", *flags, *options, cwd=folder)
     assert process.returncode == 0, process.stdout
-    shown = str([cell.outputs for cell in code_cells(folder / "o.ipynb")])
+    shown = shown_text(folder / "o.ipynb")
     assert "with seed 7" in shown
     assert not re.search(r"findings appear here|it/s|Warning", shown)
     return (pd.read_csv(folder / "out" / f"{n}.csv") for n in ("results", "claims"))
@@ -163,7 +171,7 @@ def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monk
     assert re.search(r"hapt .* not run / 57.08 . not run: its download failed", table2)
     assert "capped / 50.57" in table2
     assert "(2 of 3 runs) / 19.62" in table4
-    shown = str([cell.outputs for cell in code_cells(tmp_path / "o.ipynb")])
+    shown = shown_text(tmp_path / "o.ipynb")
     assert str(tmp_path) not in shown
     assert "± nan" not in shown
 
