@@ -111,7 +111,9 @@ def test_leave_one_out_against_sixty_digits(n_hidden, C):
             rest, penalty = exact(np.delete(H, i, axis=0)), exact(np.eye(n_hidden) / C)
             coefs = solve_exactly(rest.T @ rest + penalty, rest.T @ exact(1.0 * np.delete(t, i)))
             expected.append(float(exact(H[i]) @ coefs))
-    assert_allclose(t - fit.residuals[:, 0] / fit.slack, expected, rtol=2e-5)
+    gaps = np.abs((t - fit.residuals[:, 0] / fit.slack) / expected - 1)
+    # 1 - leverage is a difference, and the flagged row's can be as small as 2e-10.
+    assert (gaps < 2e-5 + 100 * np.finfo(float).eps / np.abs(fit.slack)).all(), gaps
 
 
 def errors(method, per_class, n_hidden, C=1.0, coarse=False):
