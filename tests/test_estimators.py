@@ -29,9 +29,16 @@ from replication import (
 
 EXPORTED = [getattr(replication, name) for name in replication.__all__]
 ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseEstimator)]
+ESTIMATORS.remove(replication.MatchColumns)  # it takes tables of text: see test_files.py
+CLASSIFIERS = [e for e in ESTIMATORS if is_classifier(e())]
+
+# AutoELMClassifier has none to set, and its own versions of these tests.
+with_parameters = pytest.mark.parametrize(
+    "model", [e for e in CLASSIFIERS if e is not replication.AutoELMClassifier], indirect=True
+)
 
 
-@pytest.fixture(params=[e for e in ESTIMATORS if is_classifier(e())])
+@pytest.fixture(params=CLASSIFIERS)
 def model(request):
     if request.param is BoostedELMClassifier:
         return BoostedELMClassifier(OSELMClassifier(), random_state=0)
@@ -57,6 +64,7 @@ def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
+@with_parameters
 def test_pipeline_grid_search_and_pickle_on_a_table_with_text_and_gaps(model):
     X, y = load_dataset("credit-a")
     pipeline = make_pipeline(make_encoder(), model)
@@ -82,6 +90,7 @@ def test_label_types(model, data, dtype):
     assert_allclose(model.fit(X, pd.Series(y).astype(dtype)).decision_function(X), expected)
 
 
+@with_parameters
 def test_one_seed_gives_one_hidden_layer(model, data):
     X, y = data
     expected = ELMClassifier(random_state=0).fit(X, y).hidden_activations(X)
@@ -105,6 +114,7 @@ def test_a_constant_column_is_ignored(model, data):
 
 
 @pytest.mark.parametrize(("name", "column"), [("yeast3", 2), ("yeast-2_vs_8", 5)])
+@with_parameters
 def test_one_wild_cell_does_not_spoil_the_fit(model, name, column):
     """The second column is mostly zeros, and it alone tells its set's classes apart."""
     X, y = load_dataset(name)
@@ -123,6 +133,7 @@ def test_one_wild_cell_does_not_spoil_the_fit(model, name, column):
     assert score(wild, "minmax") < score(train, default) - 0.1
 
 
+@with_parameters
 def test_float32_with_a_weak_penalty(model, data):
     X, y = data
     elm_of(model).set_params(n_hidden=500, C=1e7)
@@ -131,6 +142,7 @@ def test_float32_with_a_weak_penalty(model, data):
     assert np.mean(model.fit(X.astype("f4"), y).predict(new.astype("f4")) == expected) >= 0.99
 
 
+@with_parameters
 def test_fit_and_predict_never_hold_all_of_h(model):
     X, y = make_classification(50_000, 5, random_state=0)
     elm_of(model).set_params(n_hidden=200)
@@ -143,6 +155,7 @@ def test_fit_and_predict_never_hold_all_of_h(model):
 
 
 @pytest.mark.parametrize("n_hidden", [10**6, np.int32(10**6)])
+@with_parameters
 def test_a_fit_that_cannot_fit_in_memory_is_refused_with_its_size(model, n_hidden):
     X, y = np.zeros((10**6, 1)), np.arange(10**6) % 2
     elm_of(model).set_params(n_hidden=n_hidden)

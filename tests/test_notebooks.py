@@ -7,15 +7,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import joblib
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
+from replication import load_dataset, read_rows
 from replication.locations import NOTEBOOKS, full_parameters
 
 REFERENCE = Path(__file__).parent / "reference"
-SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc"]
+SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc", "ap"]
 SCORES += ["error", "common_error", "rare_error", "size", "train_accuracy", "unseen_accuracy"]
 
 every_notebook = pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_one_parameters_cell_of_literals_that_the_full_run_knows(path):
     }
     full = full_parameters(path.stem)
     assert {"datasets", "output_dir"} <= full.keys()
-    assert quick.keys() == full.keys() | {"seed", "n_jobs", "scheduler"}
+    assert quick.keys() == full.keys() | {"seed", "n_jobs", "scheduler", "target", "file_options"}
     assert (quick["resume"], full["resume"]) == (False, True)
 
 
@@ -118,11 +120,20 @@ def papermill(name, folder, *options, **given):
     return (pd.read_csv(folder / "out" / f"{n}.csv") for n in ("results", "claims"))
 
 
+def as_a_file(name, folder, others=""):
+    """The parameters for a bundled set as a user's file, with its classes in the first column."""
+    X, y = load_dataset(name)
+    (folder / "my (new) data").mkdir()
+    path = f"my (new) data/{name}.csv"
+    pd.concat([y.rename("kind"), X], axis=1).to_csv(folder / path, sep=";", decimal=",")
+    return {"datasets": path + others, "target": "kind"}
+
+
 def test_csd_elm_under_plain_papermill(tmp_path):
-    given = {"datasets": "glass5,iris0", "folds": 3, "n_hidden": 20, "log2_C": "0,8"}
+    given = as_a_file("glass5", tmp_path, ",iris0") | {"folds": 3, "n_hidden": 20, "log2_C": "0,8"}
     given |= {"whole_bundle": "false"}
     results, claims = papermill("01_csd_elm", tmp_path, "-y", "single_C: 1e-3", **given)
-    assert set(results["dataset"]) == {"glass5", "iris0"}
+    assert set(results["dataset"]) == {"glass5.csv", "iris0"}
     assert set(results["C"].dropna()) == {1, 256}
     assert {"claim", "estimate", "low", "high", "verdict"} <= set(claims)
     assert claims["claim"].nunique() == 6
@@ -131,7 +142,7 @@ def test_csd_elm_under_plain_papermill(tmp_path):
 
 def test_fcm_elm_on_one_heavy_set_with_one_c(tmp_path):
     """glass5 has 9 rare rows, so one of the ten folds has none."""
-    given = {"datasets": "glass5", "repeats": 1, "n_clusters": 4, "n_hidden": 30}
+    given = as_a_file("glass5", tmp_path) | {"repeats": 1, "n_clusters": 4, "n_hidden": 30}
     results, claims = papermill("02_fcm_elm", tmp_path, sweep_n_hidden="5,50", sweep_C=1, **given)
     assert set(results["method"]) == {"ELM", "FCM-ELM c=4", "RUS-ELM", "WELM"}
     assert results["gmean"].isna().mean() == pytest.approx(0.1)
@@ -145,7 +156,7 @@ def test_fcm_elm_on_one_heavy_set_with_one_c(tmp_path):
 
 def test_boosted_os_elm_on_a_set_with_fewer_rows_than_nodes(tmp_path):
     """At L = 200 glass5's Gram matrix is singular. No L of the run belongs to claim 4."""
-    given = {"datasets": "glass5", "splits": 2, "n_hidden": "200,5", "n_learners": 2}
+    given = as_a_file("glass5", tmp_path) | {"splits": 2, "n_hidden": "200,5", "n_learners": 2}
     results, claims = papermill("03_boosted_os_elm", tmp_path, liang_runs=2, **given)
     assert (claims["verdict"] == "not run").equals(claims["claim"].str.startswith("4."))
     assert set(claims.loc[claims["claim"].str.startswith("2."), "verdict"]) == {"does not hold"}
@@ -159,12 +170,15 @@ def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monk
     """A cache that is a file makes the download fail before any request is sent."""
     (tmp_path / "cache").touch()
     monkeypatch.setenv("REPLICATION_DATA", str(tmp_path / "cache"))
-    given = {"datasets": "winequality-white,glass5,hapt", "runs": 3, "max_members": 40}
+    given = as_a_file("glass5", tmp_path, ",winequality-white,hapt") | {
+        "runs": 3,
+        "max_members": 40,
+    }
     given |= {"capped_datasets": "winequality-white", "large_rows": 200, "n_hidden": 8}
     results, claims = papermill("04_rotation_elm", tmp_path, max_rows=300, **given)
     paper = results.query("experiment == 'paper'")
     extent = paper.groupby(["dataset", "method"])[["split", "members"]].max()
-    assert extent.loc["glass5"].to_numpy().tolist() == [[2, 40]] * 6
+    assert extent.loc["glass5.csv"].to_numpy().tolist() == [[2, 40]] * 6
     assert extent.loc["winequality-white"].loc["ROF"].tolist() == [1, 20]
     assert extent.loc["winequality-white"].loc["R-ELM-C"].tolist() == [2, 40]
     table2, table4 = ((tmp_path / "out" / f"table{n}.md").read_text("utf-8") for n in (2, 4))
@@ -176,9 +190,13 @@ def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monk
     assert "± nan" not in shown
 
     estimates = claims.set_index("comparison")["estimate"]
-    means = 100 * paper.query("dataset == 'glass5' and members == 20").groupby("method").mean(True)
+    means = 100 * paper.query("dataset == 'glass5.csv' and members == 20").groupby("method").mean(
+        True
+    )
     gaps = means["train_accuracy"] - means["accuracy"]
-    assert estimates["ROF's gap - ours (glass5)"] == pytest.approx(gaps["ROF"] - gaps["R-ELM-C"])
+    assert estimates["ROF's gap - ours (glass5.csv)"] == pytest.approx(
+        gaps["ROF"] - gaps["R-ELM-C"]
+    )
     shared = paper.query("dataset == 'winequality-white' and members == 10 and split < 2")
     log_times = np.log2(shared["seconds"]).groupby(shared["method"]).mean()
     assert estimates["ours over ROF at 10 (winequality-white)"] == pytest.approx(
@@ -187,7 +205,7 @@ def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monk
 
 
 def test_conformal_elm_on_three_classes_and_a_rare_class_too_small_to_calibrate(tmp_path):
-    given = {"datasets": "iris", "folds": 3, "n_hidden": 20, "rare_dataset": "glass5"}
+    given = as_a_file("iris", tmp_path) | {"folds": 3, "n_hidden": 20, "rare_dataset": "glass5"}
     given |= {"curve_splits": 2, "timing_rows": 2, "draws": 2, "significance": 0.08}
     results, claims = papermill("05_conformal_elm", tmp_path, **given)
     assert (claims["verdict"] == "not run").equals(claims["comparison"] == "growth")
@@ -197,10 +215,52 @@ def test_conformal_elm_on_three_classes_and_a_rare_class_too_small_to_calibrate(
     means = 100 * results.query("experiment == 'paper'").groupby(["epsilon", "method"]).mean(True)
     estimates = claims.set_index("comparison")["estimate"]
     error, size = means.loc[0.08, "error"], means.loc[0.01, "size"]
-    assert estimates["error - ε at 0.08 (iris)"] == pytest.approx(error["ELM-JCP"] - 8)
-    assert estimates["SVM-ICP - ours at 0.01 (iris)"] == pytest.approx(
+    assert estimates["error - ε at 0.08 (iris.csv)"] == pytest.approx(error["ELM-JCP"] - 8)
+    assert estimates["SVM-ICP - ours at 0.01 (iris.csv)"] == pytest.approx(
         size["SVM-ICP"] - size["ELM-JCP"]
     )
+
+
+def test_head_to_head_on_a_file_and_a_held_out_set_with_tuned_rivals(tmp_path):
+    given = as_a_file("iris", tmp_path, ",glass5") | {"folds": 2, "tune_rivals": "true"}
+    given |= {"widths": 10, "wide_rows": 50, "wide_folds": 2, "draws": 2}
+    results, claims = papermill("06_head_to_head", tmp_path, **given)
+    assert results.groupby("experiment")["method"].nunique().tolist() == [11, 5, 11]
+    assert set(claims["reading"]) == {"all sets", "held out"}
+
+    means = 100 * results.query("dataset == 'glass5'").groupby("method")["ap"].mean()
+    lead = means["AutoELM"] - means["Balanced forest"]
+    target = pd.read_csv(tmp_path / "out" / "target.csv").set_index(["sets", "measure"])
+    row = target.loc["held out (1)", "average precision"]
+    assert row["AutoELM"] - row["forest"] == pytest.approx(lead)
+    assert (row["outcome"] == "met") == (lead >= 2)
+
+
+def test_your_data_from_an_untidy_file_to_labels_for_new_rows(tmp_path):
+    names = ["=1+1", "<b>$5^ & $x_</b>", "患病"]
+    X, y = load_dataset("iris")
+    table = X.assign(site=["@north", "south", None] * 50).rename(columns={X.columns[0]: "<i>%"})
+    table.insert(1, "Diagnosis", np.array(names)[pd.factorize(y)[0]])
+    table.loc[:1, "Diagnosis"] = None
+    content = "Ward 7\n\n" + table[:104].to_csv(sep=";", decimal=",", index_label="id")
+    (tmp_path / "a,b.csv").write_text(content, encoding="gb18030")
+    given = {"datasets": "a,b.csv", "target": "diagnosis", "file_options": "{encoding: gb18030}"}
+    results, _ = papermill("07_your_data", tmp_path, **given)
+    assert results["split"].max() == 3  # the last class has four rows
+    assert results["gmean"].count() == 4 * 11
+
+    shown, out = shown_text(tmp_path / "o.ipynb"), tmp_path / "out"
+    assert re.search("2 rows with no label.*Left out 'id'.*102 rows, with 4 numeric and 1 n", shown)
+    assert re.search("Too few training rows[^:]*: 患病", shown)
+    assert not re.search("<[bi]>", shown + (out / "coverage.tex").read_text("utf-8"))
+    coverage = pd.read_csv(out / "coverage.csv")
+    assert coverage["class"].tolist() == [names[1], "'=1+1", names[2]]
+    assert coverage["rows"].tolist() == [50, 48, 4]
+    assert coverage["coverage"].min() > 85
+
+    table[:100].drop(columns="Diagnosis").iloc[:, ::-1].to_excel(tmp_path / "new.xlsx")
+    labels = joblib.load(out / "pipeline.joblib").predict(read_rows(tmp_path / "new.xlsx"))
+    assert np.mean(labels == np.repeat(names[:2], 50)) > 0.9
 
 
 @pytest.mark.parametrize("path", [NOTEBOOKS / "03_boosted_os_elm.ipynb"], scope="module")

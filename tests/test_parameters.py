@@ -8,7 +8,7 @@ KINDS |= {"metric": check.one_of("f1", "auc"), "significance": check.fraction}
 KINDS |= {"rows": check.optional(check.whole(1))}
 DEFAULTS = {"rows": None, "datasets": ["pima"], "seed": 0, "n_jobs": 1, "output_dir": "out"}
 DEFAULTS |= {"n_hidden": [20], "C": 1.0, "flag": True, "metric": "f1", "significance": 0.05}
-DEFAULTS |= {"scheduler": None, "resume": False}
+DEFAULTS |= {"scheduler": None, "resume": False, "target": None, "file_options": {}}
 
 
 def checked(name, value):
@@ -36,6 +36,8 @@ def checked(name, value):
         ("datasets", "Skin-Segmentation,HAPT", ["skin", "hapt"]),
         ("scheduler", "None", None),
         ("scheduler", " tcp://head:8786", "tcp://head:8786"),
+        ("target", 2024, "2024"),
+        ("file_options", "{ignore: [a, b]}", {"ignore": ["a", "b"]}),
         ("output_dir", 2024, "2024"),
     ],
 )
@@ -48,6 +50,9 @@ def test_values_mean_what_they_say(name, given, meant):
     [
         ("n_hiden", 50, "Unknown parameter n_hiden. Did you mean n_hidden?"),
         ("datasets", "glas5", "datasets: No data set.*glass5"),
+        ("datasets", "absent.csv", "datasets: There is no file"),
+        ("file_options", "{sep: x}", "some of encoding, "),
+        ("file_options", "{", "Parameter file_options"),
         ("datasets", "", "at least one value"),
         ("n_hidden", "2.5", "not a whole number"),
         ("n_hidden", 0, "at least 1"),

@@ -24,7 +24,7 @@ def test_a_table_of_means_in_three_formats(results, tmp_path):
         "| data set | X | A | folds |",
         "|:--|--:|--:|--:|",
         "| b | 60.0 ± 14.1 | **90.0 ± 0.0** | 2 |",
-        r"| \$a^\$ | **40.0 ± 0.0** | 20.0 ± 14.1 | 2 |",
+        r"| <span>\$</span>a^<span>\$</span> | **40.0 ± 0.0** | 20.0 ± 14.1 | 2 |",
         "| mean | 50.0 | **55.0** |  |",
         "| mean rank | **1.5** | **1.5** |  |",
     ]

@@ -1,7 +1,6 @@
 """The fast conformal classifier (Wang, Wang and Shi 2019), per class and in transductive form."""
 
 import warnings
-from itertools import compress
 from numbers import Real
 from typing import Self
 
@@ -16,7 +15,7 @@ from replication.core.leave_one_out import LeaveOneOut, leave_one_out
 from replication.core.products import multiply
 from replication.core.rows import row_blocks
 from replication.core.validation import all_or_nothing, check_above, check_cells, check_flag
-from replication.methods.p_values import p_values, rows_needed
+from replication.methods.p_values import check_significance, p_values, sets_frame
 
 MAX_C = 1e10  # past this, rounding can decide which of two scores is larger
 TIE = 1e-8  # scores with a smaller relative gap are equal, but for rounding
@@ -96,7 +95,8 @@ class ConformalELMClassifier(RandomLayerClassifier):
 
     def predict_set(self, X: ArrayLike, *, significance: float = 0.05) -> np.ndarray:
         """Whether each class is in each row's set: its p-value is above `significance`."""
-        self._check_significance(significance)
+        check_is_fitted(self)
+        check_significance(significance, self.classes_, self.class_count_, self.class_conditional)
         return self.predict_pvalues(X) > significance
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -114,15 +114,11 @@ class ConformalELMClassifier(RandomLayerClassifier):
 
     def predict_frame(self, X: ArrayLike, *, significance: float = 0.05) -> pd.DataFrame:
         """Each row's predicted label, its set and its p-values, under the classes' own names."""
-        self._check_significance(significance)
+        check_is_fitted(self)
+        check_significance(significance, self.classes_, self.class_count_, self.class_conditional)
         outputs, p = self._evaluate(X)
-        names = self.classes_.tolist()
-        columns = {
-            "label": leading_labels(self.classes_, _decision(outputs, p)),
-            "set": [tuple(compress(names, kept)) for kept in p > significance],
-            **{f"p({name})": column for name, column in zip(names, p.T, strict=True)},
-        }
-        return pd.DataFrame(columns, index=X.index if isinstance(X, pd.DataFrame) else None)
+        labels = leading_labels(self.classes_, _decision(outputs, p))
+        return sets_frame(X, self.classes_, labels, p > significance, "p", p)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """The p-values, with ties broken by the outputs; of two, the second less the first."""
@@ -173,28 +169,6 @@ class ConformalELMClassifier(RandomLayerClassifier):
         if self.method not in ("jackknife", "full"):
             raise ValueError(f"method must be 'jackknife' or 'full'; got {self.method!r}.")
         check_flag("class_conditional", self.class_conditional)
-
-    def _check_significance(self, significance: float) -> None:
-        """Refuse a senseless one, and warn of labels that it can never rule out."""
-        check_is_fitted(self)
-        if not isinstance(significance, Real) or not 0 < float(significance) < 1:
-            raise ValueError(
-                "significance is the error rate, between 0 and 1, such as 0.05 for 95% sets; "
-                f"got {significance!r}."
-            )
-        needed, total = rows_needed(float(significance)), self.class_count_.sum()
-        if self.class_conditional:
-            counts = zip(self.classes_.tolist(), self.class_count_, strict=True)
-            short = ", ".join(f"class {name!r} has {n}" for name, n in counts if n < needed)
-            problem = short and f"rows of its class, but {short}. Such a class is in every set"
-        else:
-            problem = f"rows, but there are {total}. Every set is full" if total < needed else ""
-        if problem:
-            warnings.warn(
-                f"To rule out a label at significance {significance:g} takes {needed} training "
-                f"{problem}. Add rows, or raise the significance.",
-                stacklevel=3,
-            )
 
 
 def _decision(outputs: np.ndarray, p: np.ndarray) -> np.ndarray:

@@ -1,12 +1,16 @@
-"""The data sets, by name."""
+"""The data sets, by name or by path."""
 
 import re
+import warnings
 from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from replication.locations import DATA
 from replication.study.downloads import DOWNLOADS
+from replication.study.files.dataset import Dataset, read_file
 
 BUNDLE = DATA / "bundle"
 
@@ -41,22 +45,54 @@ def find_dataset(name: str) -> pd.Series:
     return found.iloc[0]
 
 
-def load_dataset(name_or_path: str, target: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
-    """A set, as unscaled features X and labels y.
+def load_dataset(
+    name_or_path: str | Path, target: str | None = None, **options: Any
+) -> tuple[pd.DataFrame, pd.Series]:
+    """A named set or a file of yours, as unscaled features X and labels y.
 
     The bundled sets work offline. "skin", "kddcup99" and "hapt" are downloaded on first use, to
-    the user's cache or to the folder that the variable REPLICATION_DATA names.
+    the user's cache or to the folder that the variable REPLICATION_DATA names. A file is CSV, TSV,
+    xlsx, ARFF or KEEL's .dat; a warning says what was left out of it.
 
     Nominal columns have the dtype `category`, and missing cells are NaN. `target` names the
-    column of labels; by default it is the last.
+    column of labels; by default it is the last. The options are for files:
+
+    encoding, sheet
+        Where the one that was chosen is wrong.
+    decimal : "." or ","
+        For numbers such as 1.234, where the file leaves it open.
+    numeric, nominal, ignore : a column's name, or a list
+        Read them as numbers, with words as missing cells; as categories, as written; or not at all.
     """
+    found = read_dataset(name_or_path, target, **options)
+    if found.notes:
+        warnings.warn(f"{Path(name_or_path).name}: {' '.join(found.notes)}", stacklevel=2)
+    return found.X, found.y
+
+
+def read_dataset(name_or_path: str | Path, target: str | None = None, **options: Any) -> Dataset:
+    """`load_dataset`, with its notes in the result instead of a warning."""
+    if is_file(name_or_path):
+        return read_file(name_or_path, target, **options)
     entry = find_dataset(str(name_or_path))
+    if options:
+        raise ValueError(f"{', '.join(options)}: only for files, and {entry.name} is a named set.")
     download = DOWNLOADS.get(entry.name)
     table = download.read(download.fetch()) if download else _read_bundled(entry)
     if target is not None and target not in table:
         raise ValueError(f"{entry.name} has no column {target!r}; it has {', '.join(table)}.")
     y = table.pop(table.columns[-1] if target is None else target)
-    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")), y
+    return Dataset(
+        table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category")), y
+    )
+
+
+def is_file(name_or_path: str | Path) -> bool:
+    """Whether it is meant as a path, and if so that it exists. No set's name has a dot."""
+    path = Path(name_or_path).expanduser()
+    if path.suffix and not path.is_file():
+        raise FileNotFoundError(f"There is no file {path.absolute()}.")
+    return bool(path.suffix)
 
 
 def _read_bundled(entry: pd.Series) -> pd.DataFrame:

@@ -1,15 +1,19 @@
 """Check a notebook's parameters. papermill hands over lists, flags and "1e-3" as plain text."""
 
 import math
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from replication.locations import full_parameters
-from replication.study.datasets import find_dataset
+from replication.study.datasets import find_dataset, is_file
 from replication.study.pieces import SavedPieces
+from replication.study.tables import markdown_text
 
 Kind = Callable[[Any], Any]  # returns the value as meant, or raises ValueError
 
@@ -62,12 +66,13 @@ def fraction(value: Any) -> float:
 
 
 def one_of(*choices: str) -> Kind:
-    """One of some lower-case words, given in any case."""
+    """One of some names, given in any case."""
+    spelt = {choice.lower(): choice for choice in choices}
 
     def convert(value: Any) -> str:
-        if (word := str(value).strip().lower()) not in choices:
+        if (word := str(value).strip().lower()) not in spelt:
             raise ValueError(f"{value!r} is none of {', '.join(choices)}.")
-        return word
+        return spelt[word]
 
     return convert
 
@@ -117,6 +122,30 @@ def two_class_dataset(value: Any) -> str:
     return entry.name
 
 
+def _names_and_paths(value: Any) -> list[str]:
+    def convert(item: Any) -> str:
+        try:
+            return str(item) if is_file(str(item)) else dataset(item)
+        except OSError as error:
+            raise ValueError(str(error)) from None
+
+    if isinstance(value, str):  # a path can hold brackets, quotes and commas
+        for items in ([value], [item.strip() for item in value.split(",")]):
+            if any(os.path.isfile(os.path.expanduser(item)) for item in items):  # noqa: PTH111, PTH113
+                return list_of(convert)(items)
+    return list_of(convert)(value)
+
+
+def _file_options(value: Any) -> dict[str, Any]:
+    options = yaml.safe_load(value) if isinstance(value, str) else value
+    if not isinstance(options, dict) or not set(options) <= set(FILE_OPTIONS):
+        raise ValueError(
+            f"it maps some of {', '.join(FILE_OPTIONS)} to values, as in "
+            f"{{ignore: [notes], decimal: ','}}; got {value!r}."
+        )
+    return options
+
+
 def _workers(value: Any) -> int:
     if (count := whole()(value)) == 0:
         raise ValueError("it must be a number of workers, or -1 for all cores; got 0.")
@@ -135,8 +164,11 @@ def _address(value: Any) -> str:
     return address
 
 
+FILE_OPTIONS = ["encoding", "sheet", "decimal", "numeric", "nominal", "ignore"]
 COMMON = {
-    "datasets": list_of(dataset),
+    "datasets": _names_and_paths,
+    "target": lambda value: None if value is None else str(value),
+    "file_options": _file_options,
     "seed": whole(0, 2**32 - 1),
     "n_jobs": _workers,
     "scheduler": optional(_address),
@@ -161,19 +193,23 @@ def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
     for name, kind in kinds.items():
         try:
             namespace[name] = kind(namespace[name])
-        except ValueError as error:
+        except (ValueError, yaml.YAMLError) as error:
             raise ValueError(f"Parameter {name}: {error}") from None
 
 
-def departures(notebook: str, namespace: dict[str, Any]) -> list[str]:
+def departures(notebook: str, namespace: dict[str, Any], only: Sequence[str] = ()) -> list[str]:
     """A line for each parameter in which this run differs from the notebook's full protocol."""
     full = full_parameters(notebook)
+    full = {name: full[name] for name in only or full}
+
+    def shown(value: Any) -> str:
+        return markdown_text(", ".join(map(str, value)) if isinstance(value, list) else str(value))
 
     def unordered(value: Any) -> Any:
         return set(value) if isinstance(value, list) else value
 
     return [
-        f"`{name}` is {namespace[name]}, where the full run has {value}"
+        f"`{name}` is {shown(namespace[name])}, where the full run has {shown(value)}"
         for name, value in full.items()
         if name not in LOGISTICS and unordered(namespace[name]) != unordered(value)
     ]

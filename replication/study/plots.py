@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
@@ -38,8 +39,14 @@ METHOD_COLORS = {
     "ELM-JCP": RED,
     "ELM-JCP per class": BLUE,
     "ELM-TCP": GREEN,
+    "AutoELM": "#000000",
+    "Balanced forest": GREEN,
+    "Logistic regression": SKY,
+    "SVM": ORANGE,
+    "Gradient boosting": PINK,
 }
-MARKERS = "osD^vP*X<>"
+MARKERS = "osD^vP*X<>p"
+CJK_FONTS = ["Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Noto Sans CJK JP", "SimHei"]
 
 STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
@@ -60,7 +67,15 @@ STYLE: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    plt.style.use(STYLE)
+    installed = [name for name in CJK_FONTS if name in font_manager.get_font_names()]
+    plt.style.use(STYLE | {"font.family": ["DejaVu Sans", *installed]})
+
+
+def can_draw(text: str) -> bool:
+    """Whether the style's fonts have all of its characters."""
+    families = [font_manager.FontProperties([name]) for name in plt.rcParams["font.family"]]
+    fonts = [font_manager.get_font(font_manager.findfont(family)) for family in families]
+    return all(any(font.get_char_index(ord(c)) for font in fonts) for c in text)
 
 
 def method_color(method: str) -> str:

@@ -1,15 +1,15 @@
 """Tables, as Markdown and LaTeX for reading and as CSV for computing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
-from replication.study.datasets import load_dataset
 from replication.study.split import by_split
 
 _LATEX_ESCAPES = str.maketrans(
@@ -41,9 +41,9 @@ class Table:
         Path(f"{stem}.tex").write_text(self.latex(), encoding="utf-8")
 
     def markdown(self) -> str:
-        header, *rows = (f"| {' | '.join(map(_markdown, row))} |" for row in self._rows())
+        header, *rows = (f"| {' | '.join(map(markdown_text, row))} |" for row in self._rows())
         rule = "|" + "|".join({"l": ":--", "r": "--:"}[side] for side in self._alignment()) + "|"
-        return "\n".join([_markdown(self.caption), "", header, rule, *rows, ""])
+        return "\n".join([markdown_text(self.caption), "", header, rule, *rows, ""])
 
     def latex(self) -> str:
         """A table for the booktabs and longtable packages, so that it can run over a page."""
@@ -88,11 +88,10 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     safe.rename(columns=inert).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
 
 
-def dataset_table(caption: str, datasets: Sequence[str]) -> Table:
+def dataset_table(caption: str, data: Mapping[str, Iterable[Any]]) -> Table:
     """Size and imbalance of each set, counted from its rows."""
     rows = []
-    for name in datasets:
-        X, y = load_dataset(name)
+    for name, (X, y) in data.items():
         sizes = y.value_counts()
         rows.append(
             {
@@ -130,14 +129,14 @@ def mean_table(
         sets = (scale * by_split(frame, metric)).groupby("dataset", sort=False)
         means, spreads, counts = sets.mean(), sets.std(), sets.count()
         for position, name in enumerate(means.index):
-            cells = _mark_best(means.loc[name], best, spreads.loc[name], decimals)
+            cells = mark_best(means.loc[name], best, spreads.loc[name], decimals)
             row = {"data set": name, **label, **cells, "folds": counts.loc[name].min()}
             rows.append((position, row))
-        overall = _mark_best(means.mean(), best, decimals=decimals)
+        overall = mark_best(means.mean(), best, decimals=decimals)
         footers.append((0, {"data set": "mean", **label, **overall}))
         if best:
             ranks = means.round(9).rank(axis=1, ascending=best == "min").mean()
-            footers.append((1, {"data set": "mean rank", **label, **_mark_best(ranks, "min")}))
+            footers.append((1, {"data set": "mean rank", **label, **mark_best(ranks, "min")}))
         numbers.append(_summary(sets).assign(**label))
     ordered = [row for block in (rows, footers) for _, row in sorted(block, key=lambda r: r[0])]
     return Table(caption, pd.DataFrame(ordered, dtype=object), pd.concat(numbers))
@@ -152,8 +151,8 @@ def sweep_table(caption: str, results: pd.DataFrame, metric: str, x: str, symbol
     for value, frame in results.groupby(x):
         sets = (100 * by_split(frame, metric)).groupby("dataset", sort=False)
         means, spreads = sets.mean(), sets.std()
-        cells = {name: _mark_best(row, "max", spreads.loc[name]) for name, row in means.iterrows()}
-        cells["mean"] = _mark_best(means.mean(), "max")
+        cells = {name: mark_best(row, "max", spreads.loc[name]) for name, row in means.iterrows()}
+        cells["mean"] = mark_best(means.mean(), "max")
         columns[f"{symbol} = {value}"] = pd.DataFrame(cells, dtype=object).T.stack()
         numbers.append(_summary(sets).assign(**{x: value}))
     table = pd.DataFrame(columns).reset_index(names=["data set", "method"])
@@ -165,7 +164,7 @@ def _summary(sets: DataFrameGroupBy) -> pd.DataFrame:
     return pd.DataFrame({name: frame.stack() for name, frame in figures.items()}).reset_index()
 
 
-def _mark_best(
+def mark_best(
     means: pd.Series, best: str | None, spreads: pd.Series | None = None, decimals: int = 1
 ) -> dict[str, str]:
     shown = means.round(decimals)  # cells that look equal are marked alike
@@ -181,8 +180,11 @@ def _text(cell: object) -> str:
     return "" if pd.isna(cell) else " ".join(str(cell).split())
 
 
-def _markdown(cell: object) -> str:
+def markdown_text(cell: object) -> str:
+    """Markdown that shows any text as it is."""
     text = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", _text(cell))
+    if text.count("$") > 1:  # MathJax pairs them once the backslashes are gone, but not across tags
+        text = text.replace(r"\$", r"<span>\$</span>")
     return f"**{text}**" if isinstance(cell, Bold) else text
 
 

@@ -1,0 +1,159 @@
+"""The inputs and hidden nodes of `AutoELMClassifier`, both shaped by the training rows."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from replication.core.rows import sample_rows
+from replication.core.scaling import LogTailScaler, Scaler, fit_scaler
+
+FARTHEST = 5  # standard deviations
+RANK_ROWS = 1000  # that define the ranks in a larger table
+INPUTS_SIZE, CONSTANT = 0.7, 3.0  # of those columns of H, where all the nodes together have 1
+MAX_INPUTS = 1000  # as columns of H, where there are also more rows: a fit costs their cube
+
+
+class Design(NamedTuple):
+    """One member's kind of node."""
+
+    view: Literal["values", "ranks"]
+    shape: Literal["step", "bump"]
+    features: int | None  # that one node sees; None for all
+    sharpness: float
+
+
+@dataclass(frozen=True)
+class Views:
+    """The varying columns, as standardised values and as standardised ranks."""
+
+    scaler: Scaler
+    columns: np.ndarray
+    knots: list[tuple[np.ndarray, np.ndarray]]  # each column's distinct values, and their ranks
+    moments: dict[str, tuple[np.ndarray, np.ndarray]]
+
+    @classmethod
+    def learn(cls, X: np.ndarray, weights: np.ndarray) -> tuple["Views", dict[str, np.ndarray]]:
+        """With the views of X itself. The weights sum to 1."""
+        # Unweighted, or one wild cell in a rare class would set its column's range.
+        ranges = fit_scaler(X, np.ones(len(X)), "robust")
+        columns = np.flatnonzero(~ranges.constant) if not ranges.constant.all() else np.array([0])
+        scaler = LogTailScaler(ranges.low[columns], ranges.high[columns], clip=False)
+        values = scaler(X[:, columns])
+        sample, shares = values, weights
+        if len(X) > RANK_ROWS:
+            sample, shares = (
+                values[sample_rows(weights, RANK_ROWS)],
+                np.full(RANK_ROWS, 1 / RANK_ROWS),
+            )
+        views = cls(scaler, columns, [_ranks(column, shares) for column in sample.T], {})
+        raw = views._unscaled(values)
+        views = replace(views, moments={name: _moments(Z, weights) for name, Z in raw.items()})
+        return views, views._standardised(raw)
+
+    def __call__(self, X: np.ndarray) -> dict[str, np.ndarray]:
+        return self._standardised(self._unscaled(self.scaler(X[:, self.columns])))
+
+    def _unscaled(self, values: np.ndarray) -> dict[str, np.ndarray]:
+        ranks = [
+            np.interp(cells, *knots) for cells, knots in zip(values.T, self.knots, strict=True)
+        ]
+        return {"values": values, "ranks": np.column_stack(ranks)}
+
+    def _standardised(self, views: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        for name, (mean, deviation) in self.moments.items():
+            views[name] -= mean
+            views[name] /= deviation
+            views[name].clip(-FARTHEST, FARTHEST, out=views[name])
+        return views
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """Maps a view's rows z to H: the nodes, then the inputs themselves, then a constant.
+
+    A step is tanh(w·(z - c)), and a bump exp(-Σ q (z - c)²), around a training row c.
+    """
+
+    used: np.ndarray  # the features that any node sees
+    linear: np.ndarray
+    quadratic: np.ndarray | None  # of a bump
+    bias: np.ndarray
+    inputs: np.ndarray
+    mean: np.ndarray | float = 0.0
+    scale: float = 1.0
+
+    @classmethod
+    def draw(
+        cls, design: Design, centres: np.ndarray, n_rows: int, random: np.random.RandomState
+    ) -> "Nodes":
+        n_nodes, n_features = centres.shape
+        seen = design.features or n_features
+        shares = np.full((n_features, n_nodes), 1 / n_features)  # of a feature in a node
+        if seen < n_features:
+            shares[:] = 0
+            for features in random.randint(n_features, size=(seen, n_nodes)):
+                shares[features, np.arange(n_nodes)] += 1 / seen
+        inputs = np.arange(n_features)
+        if min(n_rows, n_features) > MAX_INPUTS:
+            inputs = random.choice(n_features, MAX_INPUTS, replace=False)
+        used = np.flatnonzero(shares.any(axis=1))
+        shares, c = shares[used], centres.T[used]
+        if design.shape == "step":
+            w = design.sharpness * np.sqrt(shares) * random.normal(size=shares.shape)
+            nodes = cls(used, w, None, -(w * c).sum(axis=0), inputs)
+        else:
+            q = design.sharpness * shares
+            nodes = cls(used, 2 * q * c, -q, -(q * c**2).sum(axis=0), inputs)
+        # One size for every kind of node, so that one range of penalties suits them all.
+        typical = nodes._activations(centres)
+        size = np.sqrt(typical.var(axis=0).sum())
+        return replace(nodes, mean=typical.mean(axis=0), scale=1 / max(size, 0.1))
+
+    @property
+    def width(self) -> int:
+        return len(self.bias) + len(self.inputs) + 1
+
+    def __call__(self, Z: np.ndarray) -> np.ndarray:
+        nodes = self._activations(Z)
+        nodes -= self.mean
+        nodes *= self.scale
+        # More inputs than nodes keep a size each, or the few random directions would drown them.
+        inputs = Z[:, self.inputs] * (INPUTS_SIZE / np.sqrt(min(len(self.inputs), len(self.bias))))
+        return np.hstack([nodes, inputs, np.full((len(Z), 1), CONSTANT)])
+
+    def _activations(self, Z: np.ndarray) -> np.ndarray:
+        Z = Z[:, self.used]
+        sums = Z @ self.linear
+        sums += self.bias
+        if self.quadratic is None:
+            return np.tanh(sums, out=sums)
+        sums += Z**2 @ self.quadratic
+        return np.exp(sums.clip(min=-50, out=sums), out=sums)  # tinier numbers slow the products
+
+
+@dataclass(frozen=True)
+class LazyH:
+    """The matrix H, of which only the rows asked for are computed."""
+
+    nodes: Nodes
+    Z: np.ndarray
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.Z), self.nodes.width
+
+    def __getitem__(self, rows: slice) -> np.ndarray:
+        return self.nodes(self.Z[rows])
+
+
+def _ranks(column: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    values, places = np.unique(column.round(9), return_inverse=True)  # rounding breaks no tie
+    shares = np.bincount(places, weights)
+    return values, np.cumsum(shares) - shares / 2
+
+
+def _moments(Z: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    mean = weights @ Z
+    deviation = np.sqrt(weights @ (Z - mean) ** 2)
+    return mean, np.where(deviation > 1e-9, deviation, np.inf)

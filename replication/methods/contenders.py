@@ -1,0 +1,72 @@
+"""The classifiers of the head-to-head, each set up as is advised for rare classes."""
+
+from typing import Any, Self
+
+import numpy as np
+from imblearn.ensemble import BalancedRandomForestClassifier
+from imblearn.pipeline import make_pipeline
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.utils import compute_sample_weight
+
+from replication.core.elm import ELMClassifier
+from replication.methods.auto_elm import AutoELMClassifier
+from replication.methods.boosting import BoostedELMClassifier
+from replication.methods.conformal_elm import ConformalELMClassifier
+from replication.methods.csd_elm import CSDELMClassifier
+from replication.methods.fcm_elm import FCMUnderSampler
+from replication.methods.rotation_ensemble import RotationEnsembleClassifier
+
+SVM_ROWS = 20_000  # its time grows with the square of the rows, or faster
+
+
+def contenders(seed: int, n_rows: int = 0) -> dict[str, BaseEstimator]:
+    """Eleven untuned classifiers by name; ten, without the SVM, for over 20,000 training rows."""
+    seeded: dict[str, Any] = {"random_state": seed}
+    balanced: dict[str, Any] = {"class_weight": "balanced"}
+    models = {
+        "AutoELM": AutoELMClassifier(**seeded),
+        "WELM": ELMClassifier(**balanced, **seeded),
+        "CSD-ELM": CSDELMClassifier(**seeded),
+        "FCM-ELM": make_pipeline(FCMUnderSampler(**seeded), ELMClassifier(**seeded)),
+        "Boosted OS-ELM": _BalancedBoosting(**seeded),
+        "R-ELM-C": RotationEnsembleClassifier(ELMClassifier(scaling=None, **balanced), **seeded),
+        "ELM-JCP per class": ConformalELMClassifier(**seeded),
+        "Balanced forest": BalancedRandomForestClassifier(**seeded),
+        "Logistic regression": make_pipeline(
+            StandardScaler(), LogisticRegression(max_iter=5000, **balanced)
+        ),
+        "SVM": make_pipeline(StandardScaler(), SVC(**balanced)),
+        "Gradient boosting": HistGradientBoostingClassifier(**balanced, **seeded),
+    }
+    if n_rows > SVM_ROWS:
+        del models["SVM"]
+    return models
+
+
+def tuned_contenders(seed: int, n_features: int, scoring: Any) -> dict[str, GridSearchCV]:
+    """Five of them in a grid search, by 3-fold cross-validation within their training rows."""
+    grids = {
+        "WELM": {"C": np.logspace(-2, 4, 7)},
+        "Balanced forest": {"max_features": ["sqrt", 0.6], "min_samples_leaf": [1, 3]},
+        "Logistic regression": {"logisticregression__C": np.logspace(-2, 3, 6)},
+        "SVM": {"svc__C": [0.1, 1, 10, 100], "svc__gamma": np.array([0.1, 1, 4]) / n_features},
+        "Gradient boosting": {"max_depth": [2, None], "min_samples_leaf": [5, 20]},
+    }
+    models, folds = contenders(seed), StratifiedKFold(3, shuffle=True, random_state=seed)
+    return {
+        f"{name}, tuned": GridSearchCV(
+            models[name], grid, scoring=scoring, cv=folds, error_score="raise"
+        )
+        for name, grid in grids.items()
+    }
+
+
+class _BalancedBoosting(BoostedELMClassifier):
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: None = None) -> Self:  # type: ignore[override]
+        return super().fit(X, y, compute_sample_weight("balanced", y))

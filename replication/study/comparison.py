@@ -1,0 +1,119 @@
+"""Many classifiers on the same folds: their scores, their ranks, and what they cost."""
+
+import warnings
+from time import process_time
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from sklearn.metrics import average_precision_score
+
+from replication.study.metrics import auc, label_scores
+from replication.study.plots import MARKERS, method_color
+from replication.study.split import Row, Split, by_split
+from replication.study.tables import Table, mark_best
+
+QUALITY = {"gmean": "G-mean", "auc": "ROC AUC", "ap": "average precision"}
+
+
+def comparison_scores(method: str, model: Any, split: Split) -> Row:
+    """Fit a classifier: its test scores, and the CPU time to fit and to label the test rows."""
+    with split.trying(method), warnings.catch_warnings():
+        # The conformal ELM's advice on tiny classes. Here its scores show the harm.
+        warnings.filterwarnings("ignore", "Class .* has so few training rows")
+        start = process_time()
+        predicted = model.fit(split.X_train, split.y_train).predict(split.X_test)
+        seconds = process_time() - start
+        found = _quality(model, split.X_test, split.y_test, predicted)
+    return {"method": method, **found, "seconds": seconds}
+
+
+def mean_quality(model: Any, X: np.ndarray, y: np.ndarray) -> float:
+    """A scorer for a grid search: the mean of the three scores that the comparison reports."""
+    found = _quality(model, X, y, model.predict(X))
+    return float(np.nanmean([0, *(found[metric] for metric in QUALITY)]))
+
+
+def _quality(model: Any, X: np.ndarray, y: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    """With three classes or more, AUC and precision are means of each class against the rest."""
+    n_classes = len(model.classes_)
+    distinct, places = np.unique(X, axis=0, return_inverse=True)  # or rounding would break ties
+    # Log-odds keep an order that probabilities round away, but several classes' do not compare.
+    if hasattr(model, "predict_proba") and (
+        n_classes > 2 or not hasattr(model, "decision_function")
+    ):
+        outputs = model.predict_proba(distinct)
+    else:
+        outputs = model.decision_function(distinct)
+    outputs = outputs.reshape(len(distinct), -1)[places.ravel()]
+    pairs = [(y == k, outputs[:, k - n_classes]) for k in range(int(n_classes == 2), n_classes)]
+    labels = label_scores(y, predicted, n_classes)
+    return {
+        "gmean": float(labels["gmean"]),
+        "auc": float(np.mean([auc(*pair) for pair in pairs])),
+        "ap": float(
+            np.mean([average_precision_score(t, s) if t.any() else np.nan for t, s in pairs])
+        ),
+        "recall": float(labels["recall"]),
+        "accuracy": float(labels["accuracy"]),
+    }
+
+
+def set_means(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """A row a set and a column a method."""
+    return by_split(results, metric).groupby("dataset", sort=False).mean()
+
+
+def leaderboard(caption: str, results: pd.DataFrame, metrics: dict[str, str] = QUALITY) -> Table:
+    """Each method's mean over the sets in percent, in the order of its three scores' mean."""
+    means = pd.DataFrame({name: 100 * set_means(results, m).mean() for m, name in metrics.items()})
+    means = means.loc[
+        (-means[list(QUALITY.values())].mean(axis=1)).sort_values(kind="stable").index
+    ]
+    cells = pd.DataFrame(
+        {name: mark_best(column, "max") for name, column in means.items()}, dtype=object
+    )
+    return Table(caption, cells.reset_index(names="method"), means.reset_index(names="method"))
+
+
+def plot_ranks(results: pd.DataFrame, families: pd.Series) -> Figure:
+    """Demšar's (2006) critical-difference diagrams. Each source of sets counts once."""
+    import scikit_posthocs  # which loads seaborn, and takes a second
+
+    figure, axes = plt.subplots(len(QUALITY), figsize=(8.5, 2.6 * len(QUALITY)))
+    for ax, (metric, name) in zip(axes, QUALITY.items(), strict=True):
+        means = set_means(results, metric).dropna(axis=1).groupby(families).mean().round(9)
+        parts = scikit_posthocs.critical_difference_diagram(
+            means.rank(axis=1, ascending=False).mean(),
+            scikit_posthocs.posthoc_nemenyi_friedman(means),
+            ax=ax,
+            color_palette={method: method_color(method) for method in means},
+            label_fmt_left="{label} ({rank:.1f}) ",
+            label_fmt_right=" ({rank:.1f}) {label}",
+            crossbar_props={"color": "#999999"},
+        )
+        plt.setp(parts["labels"], color="black")
+        ax.set_title(f"Mean rank by {name}, over {len(means)} sources (1 is best)", pad=8)
+    return figure
+
+
+def plot_quality_against_time(results: pd.DataFrame) -> Figure:
+    """A bar is the standard error of a method's lead over the mean of all: between sets or, for
+    one set, between its folds."""
+    figure, axes = plt.subplots(1, len(QUALITY), figsize=(11, 4.2), sharex=True)
+    milliseconds = 1000 * set_means(results, "seconds").mean()
+    for ax, (metric, name) in zip(axes, QUALITY.items(), strict=True):
+        one_set = results["dataset"].nunique() == 1
+        table = 100 * (by_split if one_set else set_means)(results, metric)
+        errors = table.sub(table.mean(axis=1), axis=0).sem()
+        for i, (method, mean) in enumerate(table.mean().items()):
+            style = {"marker": MARKERS[i % len(MARKERS)], "color": method_color(method), "ms": 7}
+            ax.errorbar(milliseconds[method], mean, errors[method], label=method, ls="", **style)
+        ax.set(xscale="log", xlabel="CPU time a fold, in ms", ylabel=f"{name}, in percent")
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.xaxis.set_minor_formatter("")
+        ax.grid(True)
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=6)
+    return figure

@@ -1,0 +1,1 @@
+"""Users' own files: formats give rows of text, layout finds the table, and columns get types."""

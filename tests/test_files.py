@@ -1,0 +1,420 @@
+"""One table, saved in the ways that people save it. It is read alike, or the error says why not."""
+
+import csv
+import gzip
+import io
+import pickle
+import unicodedata
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+from pandas.testing import assert_frame_equal
+from scipy.io.arff import loadarff
+from sklearn.pipeline import make_pipeline
+
+import replication as rp
+from replication.study.datasets import BUNDLE, read_dataset
+from replication.study.files import formats, source
+
+N = 60
+RANDOM = np.random.default_rng(0)
+TABLE = pd.DataFrame(
+    {
+        "age": RANDOM.integers(20, 60, N).astype(float),
+        "weight": np.where(np.arange(N) == 3, np.nan, RANDOM.uniform(50, 99, N).round(1)),
+        "income": RANDOM.uniform(1000, 9000, N).round(2),
+        "city": pd.Categorical(RANDOM.choice(["Köln", "São Paulo", "Zürich, Altstadt"], N)),
+        "diagnosis": np.repeat(["healthy", "fiévreux"], [40, 20]),
+    }
+)
+X_TRUE, Y_TRUE = TABLE.iloc[:, :-1], TABLE["diagnosis"].tolist()
+CSV = TABLE.to_csv(index=False, lineterminator="\n")
+HEADER, *LINES = CSV.splitlines()
+
+
+def text(table=TABLE, **options):
+    return table.to_csv(**{"index": False, "lineterminator": "\n"} | options)
+
+
+def spaced(separator):
+    rows = csv.reader(io.StringIO(CSV))
+    return "\n".join(separator.join(f'"{cell}"' for cell in row) for row in rows)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="t.csv", **options):
+        if isinstance(content, pd.DataFrame):
+            content = text(content)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_dataset(tmp_path / name, **options)
+
+    return read
+
+
+def assert_is_the_table(found):
+    assert_frame_equal(found.X, X_TRUE)
+    assert found.y.tolist() == Y_TRUE
+
+
+GERMAN = TABLE.assign(
+    income=[f"{x:_.2f}".replace(".", ",").replace("_", ".") for x in TABLE.income]
+)
+FORMS = {
+    "plain": CSV,
+    "tabs": text(sep="\t"),
+    "bars": text(sep="|"),
+    "decimal commas": text(sep=";", decimal=","),
+    "quoted decimal commas": text(decimal=","),
+    "thousands commas": text(TABLE.assign(income=TABLE.income.map("{:,}".format))),
+    "thousands points": text(GERMAN, sep=";", decimal=","),
+    "currency": text(TABLE.assign(income=TABLE.income.map("${:,}".format))),
+    "unit": text(TABLE.assign(age=TABLE.age.map("{:g} years".format))),
+    "exponents": text(float_format="%.8E"),
+    "CRLF": CSV.replace("\n", "\r\n"),
+    "CR": CSV.replace("\n", "\r"),
+    "decomposed accents": unicodedata.normalize("NFD", CSV),
+    "spaces": spaced(" , "),
+    "no-break spaces": CSV.replace("healthy", "\xa0healthy ", 5),
+    "letter case": CSV.replace("healthy", "Healthy", 3).replace("healthy\n", "healthy.\n", 1),
+    "blank rows": "\n\n" + CSV.replace("\n", "\n,,,,\n  \n", 3) + "\n,,,,\n",
+    "title": "Study of 2024\n\n" + CSV,
+    "padded title": "Study,,,,\nExported,2024-01-31,,,\n,,,,\n" + CSV,
+    "title with commas": "A, b, c\nD, e, f\n" + text(sep=";", decimal=","),
+    "sep line": "sep=;\n" + text(sep=";"),
+    "group names": "body,,money,,\n" + CSV,
+    "empty first and last columns": "".join(f",{line},\n" for line in CSV.splitlines()),
+    "joined files": "\n".join([HEADER, *LINES[:9], HEADER, *LINES[9:]]),
+    "total": CSV + "Total,4000,300000,,60\n",
+    "footnote": CSV + "\nSource: the ward\n",
+    "pandas index": text(index=True),
+    "dates": text(
+        pd.concat([pd.Series(["31/01/2024", "1/2/2024"] * 30, name="day"), TABLE], axis=1)
+    ),
+    **{mark: text(na_rep=mark) for mark in ["?", " ? ", "NA", "<null>", "n/a", "NAN", "#DIV/0!"]},
+    **{code: CSV.encode(code) for code in ["utf-8-sig", "utf-16", "cp1252"]},
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_of_one_text_file(read, form):
+    assert_is_the_table(read(FORMS[form]))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", ["诊断", "健康", "患病"]),
+        ("gbk", ["label", "良性", "恶性"]),
+        ("gb18030", ["label", "是", "否"]),
+        ("big5", ["診斷", "良性", "惡性"]),
+        ("cp1251", ["диагноз", "здоров", "болен"]),
+        ("cp1252", ["état", "it’s ok", "café"]),
+    ],
+)
+def test_encodings_are_found_from_a_few_words_and_reported(read, encoding, names):
+    table = X_TRUE.iloc[:, :3].assign(**{names[0]: names[1:] * 30})
+    found = read(text(table).encode(encoding))
+    assert [found.y.name, *found.y[:2]] == names
+    assert "encoding=" in found.notes[0]
+
+
+def test_a_word_far_down_the_file_counts_for_the_encoding(read):
+    content = "x,y\n" + "1.5,plain\n" * 50_000 + "2,Erkältung\n"
+    assert read(content.encode("cp1252")).y.iloc[-1] == "Erkältung"
+    assert read(CSV.encode("mac_roman"), encoding="mac_roman").y.tolist() == Y_TRUE
+
+
+def test_a_clean_file_loads_without_a_word(tmp_path):
+    (path := tmp_path / "T.CSV.gz").write_bytes(gzip.compress(CSV.encode()))
+    assert_frame_equal(rp.load_dataset(str(path))[0], X_TRUE)
+
+
+@pytest.mark.parametrize("name", rp.catalog().query("rows < 3500").index)
+def test_a_bundled_set_read_as_a_file_keeps_its_rows_and_columns(name):
+    (X, y), key = rp.load_dataset(name), rp.catalog()["key"][name]
+    found = read_dataset(BUNDLE / f"{key}.csv.gz")
+    assert (list(found.X), found.y.tolist(), list(found.notes)) == (list(X), y.tolist(), [])
+    numeric = X.select_dtypes("number")
+    assert_frame_equal(found.X[numeric.columns], numeric.astype(float))
+
+
+@given(st.lists(st.floats(-1e12, 1e12), min_size=2, max_size=8), st.sampled_from([".", ","]))
+def test_any_numbers_come_back_exactly(tmp_path_factory, numbers, mark):
+    table = pd.DataFrame({"x": numbers * 2, "half": 0.5, "y": ["a", "b"] * len(numbers)})
+    table.to_csv(path := tmp_path_factory.mktemp("n") / "t.csv", sep=";", decimal=mark, index=False)
+    assert read_dataset(path).X["x"].tolist() == numbers * 2
+
+
+def workbook(**sheets):
+    content = io.BytesIO()
+    with pd.ExcelWriter(content, engine="openpyxl") as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False, startrow=2, startcol=1)
+            writer.sheets[name]["A1"] = "A title"
+    return content.getvalue()
+
+
+def test_a_workbook_with_a_title_and_a_sheet_of_notes(read):
+    content = workbook(about=pd.DataFrame({"x": [1.234, 2.345], "y": ["a", "b"]}), rows=TABLE)
+    assert_is_the_table(found := read(content, "t.xlsx"))
+    assert "'rows', the largest of ['about', 'rows']" in found.notes[0]
+    assert read(content, "t.xlsx", sheet="about", decimal=",").X["x"].tolist() == [1.234, 2.345]
+    with pytest.raises(ValueError, match="no sheet 'z'; it has about, rows"):
+        read(content, "t.xlsx", sheet="z")
+
+
+ARFF = """% a comment
+@RELATION 'a ward'
+@ATTRIBUTE 'body mass'\tNUMERIC
+@attribute ward {1,2,3}
+@attribute note {'a, b',c}
+@attribute class {yes,no}
+
+@DATA
+1.234,1,'a, b',yes
+% another
+?,3,c,no
+5.678,2,?,no
+"""
+KEEL = """@relation six
+@attribute Class{positive, negative}
+@attribute A real [0.0, 1.0]
+@attribute Unused real
+@attribute B integer[1,9]
+@inputs A, B
+@outputs Class
+@data
+positive, 0.5, 7, 1
+negative , ?, 7, 2
+negative, 0.25, 7, <null>
+"""
+
+
+def test_arff_is_read_as_scipy_reads_it(read):
+    found, peer = read(ARFF, "t.arff"), pd.DataFrame(loadarff(io.StringIO(ARFF))[0])
+    assert_array_equal(found.X["body mass"], peer["body mass"])
+    for name in ("ward", "note"):
+        assert found.X[name].astype(object).fillna("?").tolist() == [*map(bytes.decode, peer[name])]
+    assert found.y.tolist() == ["yes", "no", "no"]
+
+
+def test_a_sparse_arff_row_has_zeros_and_first_values(read):
+    found = read(ARFF + "{1 3, 3 no}\n{0 2.5}\n", "t.arff")
+    assert found.X[3:].to_numpy().tolist() == [[0, "3", "a, b"], [2.5, "1", "a, b"]]
+    assert found.y[3:].tolist() == ["no", "yes"]
+
+
+def test_keel_follows_its_inputs_and_outputs(read):
+    found = read(KEEL.replace("\n", "\r\n"), "t.dat")
+    assert_frame_equal(found.X, pd.DataFrame({"A": [0.5, None, 0.25], "B": [1, 2, None]}))
+    assert found.y.tolist() == ["positive", "negative", "negative"]
+
+
+def test_a_file_without_a_header_keeps_its_first_row(read):
+    found = read(text(header=False))
+    assert_frame_equal(found.X, X_TRUE.set_axis([f"column {j}" for j in (1, 2, 3, 4)], axis=1))
+    assert "looks like data" in found.notes[0]
+    assert len(read("1.5,2,0\n2.5,3,1\n3.5,3,1\n").y) == 3
+
+
+def test_numbers_can_be_names(read):
+    spectra = pd.DataFrame(RANDOM.random((N, 2)), columns=["400", "402.5"]).assign(kind=Y_TRUE)
+    assert list(read(spectra).X) == ["400", "402.5"]
+    assert list(read("0,1,2\n1.5,2,0\n2.5,3,1\n").X) == ["0", "1"]
+
+
+def test_rows_without_a_label_are_counted_in_a_warning(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        CSV.replace("healthy", "?", 2) + "1,2,3,Köln,\n", "utf-8"
+    )
+    with pytest.warns(UserWarning, match="t.csv: Left out 3 rows with no label .* 2, 3, 62"):
+        X, y = rp.load_dataset(path)
+    assert_frame_equal(X, X_TRUE[2:].reset_index(drop=True))
+    assert y.tolist() == Y_TRUE[2:]
+
+
+def test_the_target_by_name_in_any_case_and_place(read):
+    assert_is_the_table(
+        read(text(TABLE.iloc[:, [4, 0, 1, 2, 3]]) + "A note\n", target=" Diagnosis")
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [(["1", "0.0", "1.0"], [1, 0, 1]), (["01", "1", "01"],) * 2, (["None", "+", "-"],) * 2],
+)
+def test_labels_keep_their_names(read, cells, labels):
+    assert read(X_TRUE.assign(y=cells * 20)).y[:3].tolist() == labels
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("a", [f"P{i:03}" for i in range(N)]),
+        ("a", np.arange(N)),
+        ("a", np.arange(N)[::-1] + 2000),
+        ("a", np.cumsum(RANDOM.integers(1, 900, N))),
+        ("a", np.r_[np.arange(40), np.arange(20)]),
+        ("a", np.arange(N) // 2),
+        ("a", RANDOM.permutation(np.r_[100:140, 900:920])),
+        ("PatientID", RANDOM.integers(10**6, size=N // 2).repeat(2)),
+        ("record no.", RANDOM.integers(10**6, size=N)),
+        ("编号", ["7b", *RANDOM.integers(10**6, size=N - 1)]),
+    ],
+)
+def test_an_identifier_is_left_out_and_named(read, name, cells):
+    table = pd.concat([pd.Series(cells, name=name), TABLE], axis=1)
+    assert_is_the_table(found := read(table))
+    assert f"Left out {name!r}: identifiers" in found.notes[0]
+    assert read(table, nominal=name).X[name].nunique() == len(set(cells))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("age", np.arange(N) // 2 + 30),
+        ("height", np.linspace(1.5, 1.9, N)),
+        ("salary", RANDOM.integers(10**6, size=N)),
+        ("lipid", RANDOM.integers(10**6, size=N)),
+        ("pipe ID", RANDOM.random(N)),
+    ],
+)
+def test_a_measurement_is_kept_even_if_the_file_is_sorted_by_it(read, name, cells):
+    assert_array_equal(read(pd.DataFrame({name: cells, "y": Y_TRUE})).X[name], cells)
+
+
+def test_a_scale_with_a_word_is_nominal_and_options_settle_the_rest(read):
+    table = TABLE.assign(age=["2", "4", "more"] * 20, income=["unknown", *TABLE.income[1:]])
+    found = read(table, numeric="income", ignore=["city"])
+    assert found.X.dtypes.astype(str).tolist() == ["category", "float64", "float64"]
+    assert_array_equal(found.X["income"], [np.nan, *TABLE.income[1:]])
+    assert "missing 1 cell, such as 'unknown' on line 2" in found.notes[0]
+
+
+def test_1_234_follows_the_other_columns_or_the_option(read):
+    assert read("x;w;y\n1.234;0,5;a\n2.345;1;b\n").X["x"][0] == 1234
+    assert read("x;w;y\n1.234;0.5;a\n2.345;1;b\n").X["x"][0] == 1.234
+    assert read("x,y\n1.234,a\n2.345,b\n").X["x"][0] == 1.234
+    assert read("x;y\n1,234;a\n2,345;b\n", decimal=",").X["x"][0] == 1.234
+
+
+def with_line(number, line):
+    return "\n".join([HEADER, *LINES[: number - 2], line, *LINES[number - 2 :]])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (CSV, {"target": "illness"}, "no column 'illness'; it has 'age', .*'diagnosis'"),
+        (CSV, {"target": "income"}, "'income' looks continuous"),
+        (CSV, {"target": "age"}, "'age' looks continuous"),
+        (TABLE[:40], {}, "single class, 'healthy'"),
+        (TABLE.assign(note=None), {}, "'note' is empty"),
+        (TABLE.assign(who=[f"P{i}" for i in range(N)]), {}, "another text in most rows"),
+        (TABLE.assign(who=np.arange(N))[["who", "diagnosis"]], {}, "no feature.*'who'"),
+        (with_line(5, "30,heavy,1,Köln,healthy"), {}, "'weight' holds numbers.*'heavy' on line 5"),
+        (with_line(5, "30,inf,1,Köln,healthy"), {}, "'inf' on line 5"),
+        (with_line(5, '30,"70,5",1,Köln,healthy'), {}, "'70,5' on line 5"),
+        (with_line(2, "years,kg,€,name,kind"), {}, "'years' on line 2"),
+        (TABLE.assign(age=["low", *[1, 2, 3] * 19, 1, 2]), {}, "'low' on line 2"),
+        (
+            TABLE.assign(age=[f"{i} {'dy'[i % 2]}" for i in range(20)] * 3),
+            {},
+            "'age' holds numbers",
+        ),
+        (TABLE.assign(city=["AA", "Aa", "aa"] * 20), {}, "both 'AA' and 'Aa' on line 3"),
+        (with_line(5, "30,70,5,1,Köln,healthy"), {}, "Line 5 has 6 cells"),
+        (with_line(5, "30,1,Köln,healthy"), {}, "Line 5 has 4 cells"),
+        (with_line(5, '30,70,1,"Köln,healthy'), {}, "Line 5 has a stray or unclosed quote"),
+        ("x,y\n" + "1,5,a\n2,5,b\n" * 9, {}, "Line 1 has 2 names, but line 2 has 3 values"),
+        ("x;y\n1.234;a\n2.345;b\n", {}, "'1.234' on line 2, .*decimal="),
+        ('x,y\n"1,234",a\n"2,345",b\n', {}, "'1,234' on line 2, .*decimal="),
+        (CSV.replace("weight", "age"), {}, "'age' more than once"),
+        (CSV.encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
+        (CSV, {"numeric": "age", "ignore": "age"}, "more than one"),
+        (HEADER, {}, "no rows"),
+        ("", {}, "empty"),
+        ("one\ncolumn\n", {}, "no rows with commas"),
+        (ARFF + "1,2\n", {}, "Line 13 does not have the 4 values"),
+        (ARFF.split("@DATA")[0], {}, "no @data"),
+        (b"PK", {"name": "t.xlsx"}, "damaged"),
+        (b"no", {"name": "t.csv.gz"}, "gzip"),
+        (CSV, {"name": "t.xls"}, "Save it as CSV"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
+)
+def test_an_error_names_the_file_and_the_cause(read, content, options, message):
+    with pytest.raises(ValueError, match=rf"^t\.\S+: .*{message}"):
+        read(content, **options)
+
+
+def test_a_missing_file_is_no_unknown_name(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"no file .*t\.csv"):
+        rp.load_dataset(tmp_path / "t.csv")
+
+
+def test_the_limits(read, tmp_path, monkeypatch):
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(source.MAX_BYTES + 1)
+    with pytest.raises(ValueError, match="limit of 250 MB"):
+        rp.load_dataset(tmp_path / "large.csv")
+
+    monkeypatch.setattr(source, "MAX_CELLS", 1000)
+    far = openpyxl.Workbook()
+    far.active["A1"], far.active["A2"], far.active["ZZ9"] = 1, 2, 3
+    far.save(content := io.BytesIO())
+    padded = {"t.csv": CSV + "," * 50, "u.csv": CSV * 4, "t.arff": ARFF + "{}\n" * 300}
+    for name, cells in (padded | {"t.xlsx": content.getvalue()}).items():
+        with pytest.raises(ValueError, match="limit of 1,000 cells"):
+            read(cells, name)
+
+    for module in (source, formats):
+        monkeypatch.setattr(module, "MAX_BYTES", 10**6)
+    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.writestr("sheet", bytes(2 * 10**6))
+    for name, packed in {
+        "t.xlsx": content.getvalue(),
+        "t.csv.gz": gzip.compress(bytes(2 * 10**6)),
+    }.items():
+        with pytest.raises(ValueError, match="1 MB, once unzipped"):
+            read(packed, name)
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    X = X_TRUE.assign(ward=pd.Categorical(["01"] * 35 + ["02"] * 25))
+    model = make_pipeline(
+        rp.MatchColumns(), rp.make_encoder(), rp.AutoELMClassifier(random_state=0)
+    )
+    return pickle.loads(pickle.dumps(model.fit(X, Y_TRUE))), X
+
+
+def test_a_pipeline_reads_new_rows_in_another_form(pipeline, tmp_path):
+    model, X = pipeline
+    new = X.assign(id=range(N), city=X["city"].str.upper()).iloc[:, ::-1].rename(columns=str.title)
+    path = tmp_path / "new.csv"
+    path.write_text("Title\n" + text(new, sep=";", decimal=",", na_rep="?"), "cp1252")
+    expected = model[1:].predict_proba(X)
+    assert_array_equal(model.predict_proba(rp.read_rows(path)), expected)
+    by_pandas = pd.read_csv(path, sep=";", skiprows=1, encoding="cp1252")
+    assert_array_equal(model.predict_proba(by_pandas), expected)
+    assert model.predict(rp.read_rows(path)[3:4]).tolist() == ["healthy"]
+
+
+def test_a_pipeline_names_what_is_wrong_with_new_rows(pipeline):
+    model, X = pipeline
+    with pytest.raises(ValueError, match="lack 'age'; they have 'weight'"):
+        model.predict(X.drop(columns="age"))
+    with pytest.raises(ValueError, match=r"'age' holds numbers.*'old'"):
+        model.predict(X.assign(age="old"))
+    with pytest.warns(UserWarning, match="'city' has 'Bonn', which the training rows lack"):
+        model.predict(X.assign(city="Bonn"))
+    with pytest.raises(TypeError, match="read_rows"):
+        model.predict("new.csv")
