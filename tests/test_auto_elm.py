@@ -161,6 +161,12 @@ def test_one_wild_cell_in_a_rare_row_does_not_spoil_the_fit(name, column):
     assert spoilt > clean - 0.02
 
 
+def test_ranks_tell_tiny_values_apart():
+    exponents = np.random.default_rng(0).choice([-17, -14, -1], 600) + np.linspace(0, 1, 600)
+    X, y = 10 ** exponents[:, None], exponents < -15
+    assert roc_auc_score(y[1::2], fitted(X[::2], y[::2]).decision_function(X[1::2])) > 0.99
+
+
 def test_constant_columns_alone_give_even_odds():
     X, y = np.ones((30, 4)), np.repeat([0, 1], [20, 10])
     assert_allclose(fitted(X, y).predict_proba(X), 0.5, atol=0.02)

@@ -93,6 +93,12 @@ FORMS = {
     "joined files": "\n".join([HEADER, *LINES[:9], HEADER, *LINES[9:]]),
     "total": CSV + "Total,4000,300000,,60\n",
     "footnote": CSV + "\nSource: the ward\n",
+    "summaries": CSV + "\nMean,70,1,,0.5\nSD,1,1,,0.1\nMin,1,1,,0\nMax,1,1,,1\n",
+    "sums": CSV + f"{TABLE.age.sum()},{TABLE.weight.sum()},{TABLE.income.sum()},,\n",
+    "footnote with a comma": CSV + "Source: the ward, 2024\n",
+    "R's write.table": text(sep="\t", index=True, index_label=False),
+    "R's default": text(sep=" ", index=True, index_label=False, na_rep="NA"),
+    "remarks": "\n".join([HEADER + ",", *(line + ",seen" for line in LINES)]),
     "pandas index": text(index=True),
     "dates": text(
         pd.concat([pd.Series(["31/01/2024", "1/2/2024"] * 30, name="day"), TABLE], axis=1)
@@ -111,6 +117,7 @@ def test_forms_of_one_text_file(read, form):
     ("encoding", "names"),
     [
         ("gbk", ["诊断", "健康", "患病"]),
+        ("gbk", ["label", "患病", "健康"]),
         ("gbk", ["label", "良性", "恶性"]),
         ("gb18030", ["label", "是", "否"]),
         ("big5", ["診斷", "良性", "惡性"]),
@@ -221,12 +228,15 @@ def test_a_file_without_a_header_keeps_its_first_row(read):
     found = read(text(header=False))
     assert_frame_equal(found.X, X_TRUE.set_axis([f"column {j}" for j in (1, 2, 3, 4)], axis=1))
     assert "looks like data" in found.notes[0]
+    assert len(read(".,7.5,rare\n" + "1,2,a\n3,4,b\n" * 9).y) == 19
     assert len(read("1.5,2,0\n2.5,3,1\n3.5,3,1\n").y) == 3
 
 
 def test_numbers_can_be_names(read):
-    spectra = pd.DataFrame(RANDOM.random((N, 2)), columns=["400", "402.5"]).assign(kind=Y_TRUE)
-    assert list(read(spectra).X) == ["400", "402.5"]
+    spectra = pd.DataFrame(RANDOM.random((N, 3)), columns=["400", "402.5", "405"]).assign(
+        kind=Y_TRUE
+    )
+    assert list(read(spectra).X) == ["400", "402.5", "405"]
     assert list(read("0,1,2\n1.5,2,0\n2.5,3,1\n").X) == ["0", "1"]
 
 
@@ -264,6 +274,9 @@ def test_labels_keep_their_names(read, cells, labels):
         ("a", np.r_[np.arange(40), np.arange(20)]),
         ("a", np.arange(N) // 2),
         ("a", RANDOM.permutation(np.r_[100:140, 900:920])),
+        ("a", RANDOM.permutation(np.r_[1:N, 7])),
+        ("Patient No", 101 + np.arange(N) // 4),
+        ("custid", RANDOM.integers(10**6, size=N)),
         ("PatientID", RANDOM.integers(10**6, size=N // 2).repeat(2)),
         ("record no.", RANDOM.integers(10**6, size=N)),
         ("编号", ["7b", *RANDOM.integers(10**6, size=N - 1)]),
@@ -282,6 +295,8 @@ def test_an_identifier_is_left_out_and_named(read, name, cells):
         ("age", np.arange(N) // 2 + 30),
         ("height", np.linspace(1.5, 1.9, N)),
         ("salary", RANDOM.integers(10**6, size=N)),
+        ("platelet number", RANDOM.integers(10**6, size=N)),
+        ("N", RANDOM.integers(10**6, size=N)),
         ("lipid", RANDOM.integers(10**6, size=N)),
         ("pipe ID", RANDOM.random(N)),
     ],
@@ -305,6 +320,60 @@ def test_1_234_follows_the_other_columns_or_the_option(read):
     assert read("x;y\n1,234;a\n2,345;b\n", decimal=",").X["x"][0] == 1.234
 
 
+@pytest.mark.parametrize("mark", ".,")
+def test_a_long_column_is_checked_to_its_end(read, mark):
+    long = pd.concat([TABLE] * 5, ignore_index=True)
+    content = text(long, sep=";", decimal=mark, na_rep="NA")
+    assert_frame_equal(read(content).X, long.iloc[:, :-1])
+    for cell in ["1e999", "1-2", "1_0", "70.5" if mark == "," else "70,5"]:
+        with pytest.raises(ValueError, match=f"'{cell}' on line 302"):
+            read(content + f"30;{cell};1;Köln;healthy")
+
+
+def test_a_very_wide_file(read):
+    wide = pd.DataFrame(np.random.default_rng(0).random((4, 7000))).add_prefix("gene ")
+    assert_frame_equal(read(wide.assign(y=list("abab"))).X, wide)
+
+
+def test_lists_in_cells_do_not_outvote_the_separator(read):
+    assert list(read("x\ttags\ty\n" + "1\ta,b,c,d\tp\n2\ta,b,c,e\tq\n" * 9).X) == ["x", "tags"]
+
+
+def test_the_header_and_the_separator_can_be_given(read):
+    assert_is_the_table(read("a:b:c:d:e\n" + text(sep=":"), separator=":", header=2))
+    assert len(read("x,y\nz,p\nw,q\n", header=0).y) == 3
+
+
+def test_a_second_header_among_words_shows_as_a_class_of_one_row(read):
+    assert "'Class', from line 2" in read("Q1,Q2\nTown,Class\n" + "a,p\nb,q\n" * 20).notes[0]
+
+
+def test_a_dot_among_numbered_classes_is_no_class(read):
+    found = read(X_TRUE.assign(y=["0", "1", "."] * 20))
+    assert found.y.tolist() == [0, 1] * 20
+    assert "20 rows with no label" in found.notes[0]
+    assert read(X_TRUE.assign(y=["0.5", "0.50", "1.5"] * 20)).y.nunique() == 2
+
+
+def test_declared_values_stay_as_written(read):
+    assert set(read(X_TRUE.assign(y=["NA", "EU"] * 30), nominal="y").y) == {"NA", "EU"}
+    content = "@attribute x real % mm\n@attribute y {had,hAd,NA}\n@data\n1,had % hi\n2 hAd\n3,NA\n"
+    assert read(content, "t.arff").y.tolist() == ["had", "hAd", "NA"]
+
+
+def test_a_pipeline_keeps_ticks_units_and_lenience(read):
+    ill = TABLE["diagnosis"] != "healthy"
+    share = ["-", *(f"{age:g}%" for age in TABLE["age"][1:])]
+    table = pd.DataFrame({"y": Y_TRUE, "tick": np.where(ill, "x", ""), "share": share})
+    found = read(table, target="y", numeric="share")
+    assert_array_equal(found.X["share"], [np.nan, *TABLE["age"][1:]])
+    steps = make_pipeline(rp.MatchColumns(found.conventions), rp.make_encoder()).fit(found.X)
+    assert_array_equal(steps.transform(table)[1:], np.c_[TABLE["age"], ~ill, ill][1:])
+    for other in ("0.55", "55 kg"):
+        with pytest.raises(ValueError, match="training rows in %"):
+            steps.transform(table.assign(share=other))
+
+
 def with_line(number, line):
     return "\n".join([HEADER, *LINES[: number - 2], line, *LINES[number - 2 :]])
 
@@ -317,7 +386,7 @@ def with_line(number, line):
         (CSV, {"target": "age"}, "'age' looks continuous"),
         (TABLE[:40], {}, "single class, 'healthy'"),
         (TABLE.assign(note=None), {}, "'note' is empty"),
-        (TABLE.assign(who=[f"P{i}" for i in range(N)]), {}, "another text in most rows"),
+        (TABLE.assign(who=[f"P{i}" for i in range(N)]), {}, "another value in most rows"),
         (TABLE.assign(who=np.arange(N))[["who", "diagnosis"]], {}, "no feature.*'who'"),
         (with_line(5, "30,heavy,1,Köln,healthy"), {}, "'weight' holds numbers.*'heavy' on line 5"),
         (with_line(5, "30,inf,1,Köln,healthy"), {}, "'inf' on line 5"),
@@ -332,16 +401,21 @@ def with_line(number, line):
         (TABLE.assign(city=["AA", "Aa", "aa"] * 20), {}, "both 'AA' and 'Aa' on line 3"),
         (with_line(5, "30,70,5,1,Köln,healthy"), {}, "Line 5 has 6 cells"),
         (with_line(5, "30,1,Köln,healthy"), {}, "Line 5 has 4 cells"),
-        (with_line(5, '30,70,1,"Köln,healthy'), {}, "Line 5 has a stray or unclosed quote"),
+        (with_line(5, '30,70,1,"Köln,healthy'), {}, "Line 5 has a stray quote"),
         ("x,y\n" + "1,5,a\n2,5,b\n" * 9, {}, "Line 1 has 2 names, but line 2 has 3 values"),
         ("x;y\n1.234;a\n2.345;b\n", {}, "'1.234' on line 2, .*decimal="),
         ('x,y\n"1,234",a\n"2,345",b\n', {}, "'1,234' on line 2, .*decimal="),
         (CSV.replace("weight", "age"), {}, "'age' more than once"),
         (CSV.encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
         (CSV, {"numeric": "age", "ignore": "age"}, "more than one"),
+        ('x,y,z\n1,a,p\n2,",p\n3,",q\n4,a,q\n', {}, "Line 3 has a stray quote"),
+        ('x,w,y\n"1,2",0.5,a\n"2,3",1,b\n', {}, "'1,2' on line 2"),
+        ("x,y\n1,a,\n2,5,b\n3,b,\n", {}, "Line 3 has 3 cells"),
+        (TABLE.assign(city=["AA", "Aa", "unknown"] * 20), {}, "both 'AA' and 'Aa'"),
+        (CSV.encode("utf-16-le"), {"encoding": "latin-1"}, "UTF-16"),
         (HEADER, {}, "no rows"),
         ("", {}, "empty"),
-        ("one\ncolumn\n", {}, "no rows with commas"),
+        ("one\ncolumn\n", {}, "one column"),
         (ARFF + "1,2\n", {}, "Line 13 does not have the 4 values"),
         (ARFF.split("@DATA")[0], {}, "no @data"),
         (b"PK", {"name": "t.xlsx"}, "damaged"),

@@ -39,26 +39,26 @@ class Views:
         ranges = fit_scaler(X, np.ones(len(X)), "robust")
         columns = np.flatnonzero(~ranges.constant) if not ranges.constant.all() else np.array([0])
         scaler = LogTailScaler(ranges.low[columns], ranges.high[columns], clip=False)
-        values = scaler(X[:, columns])
-        sample, shares = values, weights
+        sample, shares = X, weights
         if len(X) > RANK_ROWS:
             sample, shares = (
-                values[sample_rows(weights, RANK_ROWS)],
+                X[sample_rows(weights, RANK_ROWS)],
                 np.full(RANK_ROWS, 1 / RANK_ROWS),
             )
-        views = cls(scaler, columns, [_ranks(column, shares) for column in sample.T], {})
-        raw = views._unscaled(values)
+        views = cls(scaler, columns, [_ranks(column, shares) for column in sample.T[columns]], {})
+        raw = views._unscaled(X)
         views = replace(views, moments={name: _moments(Z, weights) for name, Z in raw.items()})
         return views, views._standardised(raw)
 
     def __call__(self, X: np.ndarray) -> dict[str, np.ndarray]:
-        return self._standardised(self._unscaled(self.scaler(X[:, self.columns])))
+        return self._standardised(self._unscaled(X))
 
-    def _unscaled(self, values: np.ndarray) -> dict[str, np.ndarray]:
+    def _unscaled(self, X: np.ndarray) -> dict[str, np.ndarray]:
+        values = X[:, self.columns]
         ranks = [
             np.interp(cells, *knots) for cells, knots in zip(values.T, self.knots, strict=True)
         ]
-        return {"values": values, "ranks": np.column_stack(ranks)}
+        return {"values": self.scaler(values), "ranks": np.column_stack(ranks)}
 
     def _standardised(self, views: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         for name, (mean, deviation) in self.moments.items():
@@ -148,7 +148,7 @@ class LazyH:
 
 
 def _ranks(column: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    values, places = np.unique(column.round(9), return_inverse=True)  # rounding breaks no tie
+    values, places = np.unique(column, return_inverse=True)
     shares = np.bincount(places, weights)
     return values, np.cumsum(shares) - shares / 2
 

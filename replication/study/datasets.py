@@ -57,8 +57,8 @@ def load_dataset(
     Nominal columns have the dtype `category`, and missing cells are NaN. `target` names the
     column of labels; by default it is the last. The options are for files:
 
-    encoding, sheet
-        Where the one that was chosen is wrong.
+    encoding, sheet, separator, header
+        Where the one that was chosen is wrong. `header` is its line's number, or 0 for none.
     decimal : "." or ","
         For numbers such as 1.234, where the file leaves it open.
     numeric, nominal, ignore : a column's name, or a list

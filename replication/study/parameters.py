@@ -164,7 +164,16 @@ def _address(value: Any) -> str:
     return address
 
 
-FILE_OPTIONS = ["encoding", "sheet", "decimal", "numeric", "nominal", "ignore"]
+FILE_OPTIONS = [
+    "encoding",
+    "sheet",
+    "separator",
+    "header",
+    "decimal",
+    "numeric",
+    "nominal",
+    "ignore",
+]
 COMMON = {
     "datasets": _names_and_paths,
     "target": lambda value: None if value is None else str(value),

@@ -5,19 +5,19 @@ The rows are CSV. SciPy's reader is no use for the header: it refuses KEEL's, an
 
 import csv
 import re
-from io import StringIO
 
 from replication.study.files.layout import tidy
 from replication.study.files.source import Source, check_cells
 
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+COMMENT = re.compile(rf"({QUOTED})|(?<!\S)%.*")
 ATTRIBUTE = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)")
 
 
-def read_arff(file: StringIO) -> Source:
-    lines = ((n, line.strip()) for n, line in enumerate(file, start=1))
-    lines = ((n, line) for n, line in lines if line and not line.startswith("%"))
-    source, inputs, defaults = Source({}, decimal=".", has_header=True), [], {}
+def read_arff(text: str) -> Source:
+    lines = ((n, COMMENT.sub(r"\1", line).strip()) for n, line in enumerate(text.split("\n"), 1))
+    lines = ((n, line) for n, line in lines if line)
+    source, inputs, defaults = Source({}, decimal="."), [], {}
     for number, line in lines:
         keyword, rest = [*line.split(maxsplit=1), ""][:2]
         match keyword.lower():
@@ -38,10 +38,13 @@ def read_arff(file: StringIO) -> Source:
     else:
         raise ValueError("It has @attribute lines, but no @data line.")
 
-    source.rows[0] = names = list(defaults)
-    check_cells(len(names) * file.getvalue().count("\n", file.tell()))
+    source.header = number
+    source.rows[number] = names = list(defaults)
+    check_cells(len(names) * (text.count("\n") - number))
     for number, line in lines:
         row = _sparse(line, list(defaults.values())) if line.startswith("{") else _values(line)
+        if len(row) == 1:  # Weka also takes tabs and spaces between values
+            row = [_values(value)[0] for value in re.findall(rf"{QUOTED}|\S+", line)]
         if len(row) != len(names):
             raise ValueError(f"Line {number} does not have the {len(names)} values declared.")
         source.rows[number] = row

@@ -1,13 +1,9 @@
 """From a path to rows of text."""
 
-import csv
 import gzip
 import re
 import warnings
-from collections import Counter
 from contextlib import closing
-from io import StringIO
-from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -16,14 +12,18 @@ import chardet
 import openpyxl
 
 from replication.study.files.arff import read_arff
+from replication.study.files.delimited import read_delimited
 from replication.study.files.numbers import unambiguous
 from replication.study.files.source import MAX_BYTES, Source, check_bytes, check_cells
 
 TEXT, WORKBOOKS = (".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".dat"), (".xlsx", ".xlsm")
-SEPARATORS = "\t;|,"  # the comma loses a tie, since it may be a decimal mark
 
 
-def read_source(path: Path, encoding: str | None, sheet: str | None) -> Source:
+def read_source(
+    path: Path, encoding: str | None, sheet: str | None, separator: str | None
+) -> Source:
+    if separator is not None and len(separator) != 1:
+        raise ValueError(f"separator must be one character; got {separator!r}.")
     check_bytes(path.stat().st_size)
     name = path.name.lower()
     if name.endswith(WORKBOOKS):
@@ -38,9 +38,12 @@ def read_source(path: Path, encoding: str | None, sheet: str | None) -> Source:
         text = content.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"It is not text in {encoding} ({error}). Pass its encoding=.") from None
-    lines = StringIO(text, newline=None)
-    is_arff = re.search(r"(?im)^[ \t]*@attribute\s", lines.getvalue())
-    source = read_arff(lines) if is_arff else _read_delimited(lines)
+    if text.count("\0") > len(text) / 4:
+        raise ValueError("It is not text, or is UTF-16 with no mark: pass encoding='utf-16-le'.")
+    del content
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    is_arff = re.search(r"(?im)^[ \t]*@attribute\s", text)
+    source = read_arff(text) if is_arff else read_delimited(text, separator)
     if not text.isascii() and not encoding.lower().startswith("utf"):
         source.notes.append(f"Read as {encoding}. If names look wrong, pass another encoding=.")
     return source
@@ -51,34 +54,9 @@ def _encoding(content: bytes) -> str:
     lines = (line for line in content.splitlines() if not line.isascii())
     cells = (cell for line in lines for cell in re.split(rb"[\t,;]", line) if not cell.isascii())
     words = b" ".join(dict.fromkeys(cells))
-    era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(words, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
-
-
-def _read_delimited(lines: StringIO) -> Source:
-    text, sample = lines.getvalue(), [line[:100_000] for line in islice(lines, 200)]
-    separator = max(SEPARATORS, key=lambda separator: _regularity(sample, separator))
-    check_cells(text.count(separator) + text.count("\n"))
-    # Strict, or a stray quote would swallow the rows after it. That forbids a space after a quote.
-    text = re.sub(rf'" +(?=[{separator}\n]|$)', '"', text)
-    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = {}, 1
-    try:
-        for row in reader:
-            if row:
-                rows[line] = row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"Line {line} has a stray or unclosed quote ({error}).") from None
-    return Source(rows, decimal="." if separator == "," else None)
-
-
-def _regularity(sample: list[str], separator: str) -> int:
-    """How often the separator occurs in the rows that agree on its count. csv.Sniffer is misled by
-    titles and by decimal commas."""
-    unquoted = re.sub(r'"[^"]*"', "", "".join(sample)).splitlines()
-    counts = Counter(line.count(separator) for line in unquoted)
-    return max((count * rows for count, rows in counts.items() if rows > 1), default=0)
+    era, korean = chardet.EncodingEra.MODERN_WEB, ["cp949", "euc-kr"]  # Chinese can pass for it
+    guess = chardet.detect(words, encoding_era=era, exclude_encodings=korean, prefer_superset=True)
+    return guess["encoding"] or "utf-8"
 
 
 def _read_workbook(path: Path, sheet: str | None) -> Source:

@@ -11,17 +11,19 @@ import numpy as np
 
 MANY = 20  # rows or values: with fewer, a pattern can be chance
 MAX_CATEGORIES = 200
+_THING = "patient|subject|participant|sample|case|row|record|customer|student|serial|order|s|sl|sr"
 ID = re.compile(
-    r"^id\b|\b(id|[ups]id|[gu]uid|identifier|mrn)$|编号|序号|^unnamed 0$"
-    r"|^(patient|subject|participant|sample|case|row|record|index|idx)( ?id)?$"
+    r"^id\b|\b(id|[ups]id|[gu]uid|identifier|mrn)$|号$|姓名|^unnamed 0|^(name|index|idx)?$"
+    rf"|^({_THING}|id)? ?(id|no|nr|n|num|number|name|code|code number)?$(?<!^[ns])"
 )
-NUMBER = re.compile(r"\b(no|nr|num|number|code|key)$|^$")
+# As custid and SEQN, but not lipid or uric acid.
+JOINED = re.compile(r"(?<!ac|ip|lu|al|pa|ol|qu|um|ap|gr)(?<![ob])id$|^seqn$")
 FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
 
 
 def is_named_id(name: str, counts: Mapping[str, int]) -> bool:
     """`counts` gives the rows of each distinct cell. Fractions are measurements under any name."""
-    many = len(counts) > min(MANY, max(sum(counts.values()) / 2, 2))
+    many = len(counts) > min(MANY, max(sum(counts.values()), 4)) / 2
     return many and bool(ID.search(_words(name))) and not any(map(FRACTION.fullmatch, counts))
 
 
@@ -33,7 +35,7 @@ def is_counter(name: str, values: np.ndarray) -> bool:
     """Whether numbers, of which none is missing, number the rows."""
     if (values % 1).any() or (distinct := len(np.unique(values))) < MANY:
         return False
-    named = bool(NUMBER.search(_words(name))) and distinct > 0.9 * len(values)
+    named = bool(JOINED.search(_words(name))) and distinct > 0.9 * len(values)
     return named or _counts_along(values, distinct) or _never_collides(values, distinct)
 
 
@@ -54,5 +56,8 @@ def _counts_along(values: np.ndarray, distinct: int) -> bool:
 
 
 def _never_collides(values: np.ndarray, distinct: int) -> bool:
-    """Measurements packed so closely would have had some equal pairs."""
-    return distinct == len(values) and distinct >= MANY * np.median(np.diff(np.sort(values)))
+    """Measurements packed so closely would have had more equal pairs."""
+    gaps = np.diff(np.unique(values))
+    if distinct == len(values):
+        return bool(distinct >= MANY * np.median(gaps))
+    return bool(distinct >= 0.75 * len(values) and np.mean(gaps == 1) >= 0.9)  # a few rows twice

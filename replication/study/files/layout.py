@@ -7,10 +7,13 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from replication.study.files.numbers import MISSING, is_number
+from replication.study.files.numbers import MISSING, MISSING_NUMBER, is_number
 from replication.study.files.source import Source, check_cells
 
-TOTAL = re.compile(r"(?i)((grand )?totals?|summe?|mean|average|gesamt|合计|总计|平均值?):?")
+SUMMARY = re.compile(
+    r"(?i)((grand )?totals?|summe?|mean|average|median|min|max|sd|std|stdev|count"
+    r"|gesamt|合计|总计|平均值?):?"
+)
 SAMPLE = 200  # rows that show whether the first is a header
 
 
@@ -23,29 +26,23 @@ def find_table(source: Source) -> pd.DataFrame:
     """The cells as text, indexed by line number. What is skipped goes to the source's notes."""
     grid, lines, lengths = _grid(source)
     filled = grid != ""
-    usual = np.flatnonzero(filled.mean(axis=0) > 0.5)
-    # A title fills few of the table's columns, and seldom reaches the last.
-    wide = (filled[:, usual].sum(axis=1) > max(len(usual) / 2, 1)) & filled[:, usual[-1:]].any(1)
-    first = 0 if source.has_header else int(wide.argmax())
-    if source.has_header or _is_header(grid[first], grid[first + 1 :][:SAMPLE]):
+    first, is_header = _first_row(grid, lines, source.header)
+    if is_header:
         header, body = grid[first], np.arange(first + 1, len(grid))
-    elif first and filled[first - 1].sum() > 1:
-        raise ValueError(
-            f"Line {lines[first - 1]} has {filled[first - 1].sum()} names, but line {lines[first]} "
-            f"has {filled[first].sum()} values. Is a name missing, or a comma not in quotes?"
-        )
     else:
-        header = np.array(
-            [f"column {j + 1}" if c.any() else "" for j, c in enumerate(filled.T)], object
-        )
-        body = np.arange(first, len(grid))
+        names = [f"column {j + 1}" if cells.any() else "" for j, cells in enumerate(filled.T)]
+        header, body = np.array(names, dtype=object), np.arange(first, len(grid))
         source.notes.append(f"Line {lines[first]} looks like data, so the columns are numbered.")
     if first:
         title = " ".join(grid[0, filled[0]])[:60]
         source.notes.append(f"Skipped what stands above line {lines[first]}, from {title!r} on.")
 
     width = np.flatnonzero(header != "")[-1] + 1
-    _refuse_ragged(width, filled[body], lengths[body], lines[body])
+    full = body[lengths[body] >= width]
+    if len(full) and full[-1] < body[-1]:
+        source.notes.append(f"Skipped the short lines from {lines[full[-1] + 1]} on, as footnotes.")
+        body = body[body <= full[-1]]
+    _refuse_ragged(width, lengths[first], filled[body], lengths[body], lines[body])
     body = _data_rows(grid, header, body, lines, source.notes)
     if not len(body):
         raise ValueError("It has no rows below its header.")
@@ -69,34 +66,64 @@ def _grid(source: Source) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     kept = (grid != "").any(axis=1)
     if not kept.any():
         raise ValueError("It is empty.")
-    if width < 2:
-        raise ValueError("It has no rows with commas, semicolons, tabs or bars between columns.")
     return grid[kept], lines[kept], lengths[kept]
 
 
+def _first_row(grid: np.ndarray, lines: np.ndarray, header: int | None) -> tuple[int, bool]:
+    """Where the table starts, and whether that row is its header."""
+    if header is not None:
+        if header != 0 and header not in lines:
+            raise ValueError(f"header is a line's number, or 0 for none; line {header!r} is blank.")
+        return int(lines.searchsorted(header)), header != 0
+    filled = grid != ""
+    usual = np.flatnonzero(filled.mean(axis=0) > 0.5)
+    # A title fills few of the table's columns, and seldom reaches the last.
+    counts = filled[:, usual].sum(axis=1)
+    wide = (counts > max(len(usual) / 2, 1)) & filled[:, usual[-1:]].any(axis=1)
+    first = int((wide | (counts >= max(len(usual) - 1, 3))).argmax())
+    if _is_header(grid[first], grid[first + 1 :][:SAMPLE]):
+        return first, True
+    if first and filled[first - 1].sum() > 1:
+        raise ValueError(
+            f"Line {lines[first - 1]} has {filled[first - 1].sum()} names, but line {lines[first]} "
+            f"has {filled[first].sum()} values. Is a name missing, or a comma not in quotes? If "
+            "not, pass the header's line as header=, or 0 for none."
+        )
+    return first, False
+
+
 def _is_header(top: np.ndarray, below: np.ndarray) -> bool:
-    repeats = []
+    repeats, figures = [], []
     for name, column in zip(top, below.T, strict=True):
         cells = [cell for cell in column if cell not in MISSING]
-        if name in MISSING or not cells:
+        if name in MISSING or MISSING_NUMBER.fullmatch(name) or not cells:
             continue
         if sum(map(is_number, cells)) > len(cells) / 2:
             if not is_number(name):
                 return True
+            figures.append(name)
         elif len(set(cells)) <= len(cells) / 2:
             repeats.append(name in cells)
-    # Numbers can be names, as wavelengths are. But a row of data repeats its categories.
-    if repeats:
-        return sum(repeats) <= len(repeats) / 2
-    names = [name for name in top if name not in MISSING]
-    return not any(map(is_number, names)) or names == [*map(str, range(len(names)))]
+    if sum(repeats) > len(repeats) / 2:  # a row of data repeats its categories
+        return False
+    if not figures or figures == [*map(str, range(len(figures)))] != ["0"]:
+        return True
+    # Numbers in order can be names, as wavelengths and years are.
+    steps = np.diff(pd.to_numeric([name.replace(",", ".") for name in figures], errors="coerce"))
+    return len(figures) > (2 if repeats else 9) and bool((steps > 0).all() or (steps < 0).all())
 
 
-def _refuse_ragged(width: int, filled: np.ndarray, lengths: np.ndarray, lines: np.ndarray) -> None:
-    """A cell too many or too few moves the others to the wrong columns. A footnote has just one."""
+def _refuse_ragged(
+    width: int, room: int, filled: np.ndarray, lengths: np.ndarray, lines: np.ndarray
+) -> None:
+    """A cell too many or too few moves the others to the wrong columns.
+
+    `width` is where the header's names end, and `room` where its blank cells do.
+    """
     usual = np.bincount(lengths, minlength=1).argmax()
     short = (lengths < width) & (filled.sum(axis=1) > 1)
-    if (ragged := short | (filled[:, width:].any(axis=1) & (lengths != usual))).any():
+    long = filled[:, max(width, room) :].any(1) | (filled[:, width:].any(1) & (lengths != usual))
+    if (ragged := short | long).any():
         row = ragged.argmax()
         raise ValueError(
             f"Line {lines[row]} has {lengths[row]} cells, where the table has {width} columns. Is "
@@ -112,10 +139,19 @@ def _data_rows(
             f"Skipped the header where it comes again, as on line {lines[body][again][0]}."
         )
         body = body[~again]
-    for row in body[:-4:-1]:
-        column = (grid[row] != "").argmax()
-        word, others = grid[row, column], grid[body[body != row], column]
-        if TOTAL.fullmatch(word) and word not in others:
-            notes.append(f"Skipped line {lines[row]}, which begins with {word!r}.")
+    for row in body[-8:]:
+        word = grid[row, column := (grid[row] != "").argmax()]
+        named = SUMMARY.fullmatch(word) and (grid[body, column] == word).sum() == 1
+        if named or _is_sum(grid[row], grid, body[body < row]):
+            notes.append(f"Skipped line {lines[row]}, a summary that begins with {word!r}.")
             body = body[body != row]
     return body
+
+
+def _is_sum(cells: np.ndarray, grid: np.ndarray, above: np.ndarray) -> bool:
+    def adds_up(j: int) -> bool:
+        total = pd.to_numeric(cells[j], errors="coerce")
+        return bool(np.isclose(total, np.nansum(pd.to_numeric(grid[above, j], errors="coerce"))))
+
+    filled = np.flatnonzero(cells != "")
+    return len(above) > 9 and any(cells[filled] != "0") and all(map(adds_up, filled.tolist()))

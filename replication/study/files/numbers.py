@@ -2,13 +2,20 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 
-MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "<null>", "NULL", "null", "#N/A"}
+import numpy as np
+
+NEVER_VALUES = {"", "?", "<null>"}
+MISSING = NEVER_VALUES | {"NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "#N/A"}
 # Among words these may be values, as "Na" is for sodium.
 MISSING_NUMBER = re.compile(r"(?i)\.|n/?a|nan|null|#(div/0!|value!|num!|ref!|null!)")
 TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or over a thousand
-WITH_UNIT = re.compile(r"([-+]?)([$€£¥]?) ?(\d(?:[\d.,' ]*\d)?) ?([^\d\s.,]{0,8})")
+WITH_UNIT = re.compile(
+    r"([-+]?)((?:[A-Z]{0,2}[$€£¥])?) ?(-?\d(?:[\d.,' ]*\d)?) ?"  # a sign, a currency, a number
+    r"((?:[^\W\d_]|[%°℃$€£¥])[^\d\s]{0,7}[23]?|)"
+)
 
 
 def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -38,14 +45,28 @@ def proved_mark(cells: Iterable[str]) -> str | None:
     return "." if lead > 0 else "," if lead < 0 else None
 
 
-def without_unit(cells: Collection[str]) -> dict[str, str]:
-    """Each cell less the unit or currency that all share, as in "12 kg"; or else as it is."""
-    first = WITH_UNIT.fullmatch(next(iter(cells), ""))
-    if first and any(unit := first.group(2, 4)):
-        parts = [WITH_UNIT.fullmatch(cell) for cell in cells]
-        if all(part and part.group(2, 4) == unit for part in parts):
-            return {part[0]: part[1] + part[3] for part in parts if part}
-    return {cell: cell for cell in cells}
+def amount(cell: str) -> tuple[str, str]:
+    """The number and the unit or currency of a cell such as "12 kg"; or else the cell and ""."""
+    parts = WITH_UNIT.fullmatch(cell)
+    return (parts[1] + parts[3], parts[2] + parts[4]) if parts else (cell, "")
+
+
+def usual_unit(words: Collection[str], n_cells: int) -> str:
+    """The one in most of a column's different cells, of which `words` are no numbers."""
+    units = Counter(amount(word)[1] for word in words)
+    return next((unit for unit, count in units.items() if unit and count > n_cells / 2), "")
+
+
+def parse_plain(cells: list[str], mark: str) -> np.ndarray | None:
+    """All at once, if each cell is missing or has only digits, the mark, signs and an exponent."""
+    text = "\n".join(["" if cell in MISSING else cell for cell in cells])
+    if re.search(rf"[^-+0-9eE\n{mark}]", text):
+        return None
+    try:
+        values = np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], float)
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() else values
 
 
 def parse(cell: str, mark: str) -> float | None:

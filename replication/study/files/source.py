@@ -12,7 +12,7 @@ class Source:
 
     rows: dict[int, list[str]]
     decimal: str | None = None  # the mark that the format implies
-    has_header: bool = False  # for certain, in the first row
+    header: int | None = None  # its line, where that is certain; 0 if there is none
     nominal: list[str] = field(default_factory=list)
     target: str | None = None
     unused: list[str] = field(default_factory=list)  # by the file's own account
