@@ -225,7 +225,7 @@ def test_head_to_head_on_a_file_and_a_held_out_set_with_tuned_rivals(tmp_path):
     given = as_a_file("iris", tmp_path, ",glass5") | {"folds": 2, "tune_rivals": "true"}
     given |= {"widths": 10, "wide_rows": 50, "wide_folds": 2, "draws": 2}
     results, claims = papermill("06_head_to_head", tmp_path, **given)
-    assert results.groupby("experiment")["method"].nunique().tolist() == [11, 5, 11]
+    assert results.groupby("experiment")["method"].nunique().tolist() == [11, 7, 11]
     assert set(claims["reading"]) == {"all sets", "held out"}
 
     means = 100 * results.query("dataset == 'glass5'").groupby("method")["ap"].mean()

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, TunedThresholdClassifierCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils import compute_sample_weight
@@ -49,8 +49,13 @@ def contenders(seed: int, n_rows: int = 0) -> dict[str, BaseEstimator]:
     return models
 
 
-def tuned_contenders(seed: int, n_features: int, scoring: Any) -> dict[str, GridSearchCV]:
-    """Five of them in a grid search, by 3-fold cross-validation within their training rows."""
+def tuned_contenders(
+    seed: int, n_features: int, n_classes: int, scoring: Any
+) -> dict[str, BaseEstimator]:
+    """Five of them in a grid search and, for two classes, two with a fitted threshold.
+
+    Each is tuned by 3-fold cross-validation within its training rows.
+    """
     grids = {
         "WELM": {"C": np.logspace(-2, 4, 7)},
         "Balanced forest": {"max_features": ["sqrt", 0.6], "min_samples_leaf": [1, 3]},
@@ -59,12 +64,17 @@ def tuned_contenders(seed: int, n_features: int, scoring: Any) -> dict[str, Grid
         "Gradient boosting": {"max_depth": [2, None], "min_samples_leaf": [5, 20]},
     }
     models, folds = contenders(seed), StratifiedKFold(3, shuffle=True, random_state=seed)
-    return {
+    tuned = {
         f"{name}, tuned": GridSearchCV(
             models[name], grid, scoring=scoring, cv=folds, error_score="raise"
         )
         for name, grid in grids.items()
     }
+    for name in ["SVM", "Gradient boosting"] if n_classes == 2 else []:
+        tuned[f"{name}, tuned threshold"] = TunedThresholdClassifierCV(
+            models[name], response_method="decision_function", cv=folds
+        )
+    return tuned
 
 
 class _BalancedBoosting(BoostedELMClassifier):

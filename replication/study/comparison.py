@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import average_precision_score
 
+from replication.study.files.columns import counted
 from replication.study.metrics import auc, label_scores
 from replication.study.plots import MARKERS, method_color
 from replication.study.split import Row, Split, by_split
@@ -62,8 +63,9 @@ def _quality(model: Any, X: np.ndarray, y: np.ndarray, predicted: np.ndarray) ->
 
 
 def set_means(results: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """A row a set and a column a method."""
-    return by_split(results, metric).groupby("dataset", sort=False).mean()
+    """A row a set, and a column for each method that ran on them all."""
+    means = by_split(results, metric).groupby("dataset", sort=False).mean()
+    return means.dropna(how="all").dropna(axis=1)
 
 
 def leaderboard(caption: str, results: pd.DataFrame, metrics: dict[str, str] = QUALITY) -> Table:
@@ -84,7 +86,7 @@ def plot_ranks(results: pd.DataFrame, families: pd.Series) -> Figure:
 
     figure, axes = plt.subplots(len(QUALITY), figsize=(8.5, 2.6 * len(QUALITY)))
     for ax, (metric, name) in zip(axes, QUALITY.items(), strict=True):
-        means = set_means(results, metric).dropna(axis=1).groupby(families).mean().round(9)
+        means = set_means(results, metric).groupby(families).mean().round(9)
         parts = scikit_posthocs.critical_difference_diagram(
             means.rank(axis=1, ascending=False).mean(),
             scikit_posthocs.posthoc_nemenyi_friedman(means),
@@ -94,19 +96,26 @@ def plot_ranks(results: pd.DataFrame, families: pd.Series) -> Figure:
             label_fmt_right=" ({rank:.1f}) {label}",
             crossbar_props={"color": "#999999"},
         )
+        ax.spines["top"].set_visible(True)
         plt.setp(parts["labels"], color="black")
-        ax.set_title(f"Mean rank by {name}, over {len(means)} sources (1 is best)", pad=8)
+        ax.set_title(
+            f"Mean rank by {name}, over {counted(len(means), 'source')} (1 is best)", pad=8
+        )
     return figure
 
 
-def plot_quality_against_time(results: pd.DataFrame) -> Figure:
-    """A bar is the standard error of a method's lead over the mean of all: between sets or, for
-    one set, between its folds."""
+def plot_quality_against_time(results: pd.DataFrame, families: pd.Series | None = None) -> Figure:
+    """A bar is the standard error of a method's lead over the mean of all methods.
+
+    It is between the sources in `families`, which then count once each, or else between the folds.
+    """
     figure, axes = plt.subplots(1, len(QUALITY), figsize=(11, 4.2), sharex=True)
     milliseconds = 1000 * set_means(results, "seconds").mean()
     for ax, (metric, name) in zip(axes, QUALITY.items(), strict=True):
-        one_set = results["dataset"].nunique() == 1
-        table = 100 * (by_split if one_set else set_means)(results, metric)
+        if families is None or families.nunique() == 1:
+            table = 100 * by_split(results, metric)[milliseconds.index]
+        else:
+            table = 100 * set_means(results, metric).groupby(families).mean()
         errors = table.sub(table.mean(axis=1), axis=0).sem()
         for i, (method, mean) in enumerate(table.mean().items()):
             style = {"marker": MARKERS[i % len(MARKERS)], "color": method_color(method), "ms": 7}

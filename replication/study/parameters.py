@@ -212,6 +212,8 @@ def departures(notebook: str, namespace: dict[str, Any], only: Sequence[str] = (
     full = {name: full[name] for name in only or full}
 
     def shown(value: Any) -> str:
+        if isinstance(value, list) and len(value) > 12:
+            return f"a list of {len(value)}"
         return markdown_text(", ".join(map(str, value)) if isinstance(value, list) else str(value))
 
     def unordered(value: Any) -> Any:
