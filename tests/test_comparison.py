@@ -40,6 +40,8 @@ def test_the_weighted_contenders_treat_the_classes_alike():
     models = rp.contenders(0)
     for method in ["WELM", "Logistic regression", "Gradient boosting"]:
         assert abs(models[method].fit(X, y).decision_function(X)[0]) < 1e-6
+    spread = np.arange(200.0)[:, None] % 20  # both classes cover it evenly
+    assert models["SVM"].fit(spread, y).decision_function(spread).max() > -0.9
     assert models["Boosted OS-ELM"].fit(X, y).estimator_errors_[0] == pytest.approx(0.5)
     assert set(models) - set(rp.contenders(0, 20_001)) == {"SVM"}
 

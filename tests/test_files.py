@@ -348,6 +348,17 @@ def test_a_second_header_among_words_shows_as_a_class_of_one_row(read):
     assert "'Class', from line 2" in read("Q1,Q2\nTown,Class\n" + "a,p\nb,q\n" * 20).notes[0]
 
 
+def test_a_row_of_sums_is_no_class(read):
+    assert read("x,y\n" + "1.5,0\n2,1\n" * 10 + "35,10\n").y.tolist() == [0, 1] * 10
+
+
+def test_new_rows_follow_their_own_decimal_mark_or_else_the_training_files(read):
+    found = read("x,w,y\n1.5,0.5,a\n2,1,b\n")
+    step = rp.MatchColumns(found.conventions).fit(found.X)
+    assert step.transform(pd.DataFrame({"x": ["1,234"], "w": ["0,5"]}))["x"][0] == 1.234
+    assert step.transform(pd.DataFrame({"x": ["1,234"], "w": ["1"]}))["x"][0] == 1234
+
+
 def test_a_dot_among_numbered_classes_is_no_class(read):
     found = read(X_TRUE.assign(y=["0", "1", "."] * 20))
     assert found.y.tolist() == [0, 1] * 20
