@@ -126,15 +126,18 @@ def test_without_a_signal_the_order_is_not_turned_round():
 def test_it_finds_a_curve_and_a_line_among_many_features(monkeypatch):
     X, y = make_moons((600, 60), noise=0.1, random_state=0)
     assert balanced_accuracy_score(y[1::2], fitted(X[::2], y[::2]).predict(X[1::2])) > 0.97
-    y = np.repeat([0, 1], [240, 80])
-    X = np.random.default_rng(0).normal(0.08 * y[:, None], size=(320, 2000))
-    peer = LogisticRegression().fit(X[::2], y[::2]).decision_function(X[1::2])
-    bar = roc_auc_score(y[1::2], peer) - 0.02
-    assert roc_auc_score(y[1::2], fitted(X[::2], y[::2]).decision_function(X[1::2])) > bar
-    monkeypatch.setattr(auto_nodes, "MAX_INPUTS", 150)
-    model = fitted(X[::2], y[::2])
-    assert {len(nodes.inputs) for _, nodes, _ in model._members} == {150}
-    assert roc_auc_score(y[1::2], model.decision_function(X[1::2])) > 0.7
+    y = np.repeat([0, 1], [900, 300])
+    X = np.random.default_rng(0).normal(0.08 * y[:, None], size=(1200, 2000))
+    new = np.arange(1200) % 8 > 0
+
+    def auc(model):
+        return roc_auc_score(y[new], model.fit(X[~new], y[~new]).decision_function(X[new]))
+
+    model = AutoELMClassifier(random_state=0)
+    assert auc(model) > auc(LogisticRegression()) - 0.01
+    monkeypatch.setattr(auto_nodes, "MAX_INPUTS", 140)
+    assert auc(model) > 0.65
+    assert {len(nodes.inputs) for _, nodes, _ in model._members} == {140}
 
 
 def test_it_leads_the_balanced_forest_on_the_first_three_sets_of_two_sources():

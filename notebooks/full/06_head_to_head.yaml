@@ -19,6 +19,6 @@ datasets: [
 folds: 5
 tune_rivals: true
 widths: [20, 200, 1000, 5000]
-wide_rows: 500
+wide_rows: 300
 wide_folds: 5
 draws: 500
