@@ -424,6 +424,11 @@ def with_line(number, line):
         ("x,y\n1,a,\n2,5,b\n3,b,\n", {}, "Line 3 has 3 cells"),
         (TABLE.assign(city=["AA", "Aa", "unknown"] * 20), {}, "both 'AA' and 'Aa'"),
         (CSV.encode("utf-16-le"), {"encoding": "latin-1"}, "UTF-16"),
+        (
+            TABLE.assign(age=[*range(12)] * 4 + [*"abcdefghijkl"]).replace({"age": {0: "m"}}),
+            {},
+            "'age' holds",
+        ),
         (HEADER, {}, "no rows"),
         ("", {}, "empty"),
         ("one\ncolumn\n", {}, "one column"),

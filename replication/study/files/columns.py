@@ -13,7 +13,7 @@ import pandas as pd
 from replication.study.files import numbers
 
 FEW_VALUES = 10  # so few can be the levels of a scale, such as 2, 3, 4 and "more"
-FIRST_ROWS = 200
+FIRST_ROWS = 200  # that show whether a long column is plain
 STRAY = 0.1  # a word in a smaller share of the cells is no such level
 _NAME = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATES = [
@@ -67,18 +67,13 @@ class Column:
         return not self.counts or (not self._bare and len(self.counts) == 1)
 
     def is_dates(self) -> bool:
-        dates = sum(
-            self.counts[word] for word in self.counts if len(word) > 4 and DATE.fullmatch(word)
-        )
+        dates = sum(count for cell, count in self.counts.items() if DATE.fullmatch(cell))
         return dates > sum(self.counts.values()) / 2
 
     def as_numbers(self, marks: Marks, notes: list[str], lenient: bool = False) -> np.ndarray:
         """Words are refused or, if `lenient`, become missing cells."""
-        mark = (
-            "."
-            if marks.points_only
-            else self.mark or marks.settled or self._only_mark(marks.implied)
-        )
+        mark = "." if marks.points_only else self.mark or marks.settled
+        mark = mark or self._only_mark(marks.implied)
         values = {cell: numbers.parse(bare, mark) for cell, bare in self._bare.items()}
         if words := [cell for cell, value in values.items() if value is None]:
             count = sum(self.counts[word] for word in words)
@@ -108,9 +103,8 @@ class Column:
         for group in (group for group in spellings.values() if len(group) > 1):
             # In codes such as "AA" and "Aa", the case can be the meaning.
             code = len(key := folded(group[0])) < 3 and key not in ("no", "ok", "ja", "si", "sí")
-            if code or not all(
-                c in (c.lower(), c.upper(), c.capitalize(), c.title()) for c in group
-            ):
+            plain = all(c in (c.lower(), c.upper(), c.capitalize(), c.title()) for c in group)
+            if code or not plain:
                 raise ValueError(
                     f"Column {self.name!r} has both {group[0]!r} and {self._located(group[1])}. "
                     "Spell them alike, or name the column in nominal= to keep them apart."
@@ -119,16 +113,14 @@ class Column:
         return np.array([*map(usual.get, self.cells.tolist())], dtype=object)
 
     def _is_numeric(self) -> bool:
-        n_numbers, total = len(self._bare) - len(self._words), sum(self.counts.values())
+        words = [self.counts[word] for word in self._words]
+        n_numbers, total = len(self._bare) - len(words), sum(self.counts[c] for c in self._bare)
+        if sum(words) < total / 2 and all(n == 1 or n < STRAY * total for n in words):
+            return True
         # Amounts in mixed units count too, so that they are refused and not taken for categories.
         amounts = [number for number, unit in map(numbers.amount, self._words) if unit]
-        if n_numbers + len(set(amounts)) > min(FEW_VALUES, total / 2):
-            return n_numbers + len(amounts) >= len(self._bare) / 2
-        words, total = (
-            [self.counts[w] for w in self._words],
-            sum(self.counts[c] for c in self._bare),
-        )
-        return sum(words) < total / 2 and all(n == 1 or n < STRAY * total for n in words)
+        many = n_numbers + len(set(amounts)) > min(FEW_VALUES, total / 2)
+        return many and n_numbers + len(amounts) >= len(self._bare) / 2
 
     def _unsure(self) -> list[str]:
         return [cell for cell, bare in self._bare.items() if numbers.TWO_WAYS.fullmatch(bare)]
@@ -156,7 +148,7 @@ class _Measurements(Column):
 
 
 def feature_column(cells: pd.Series) -> Column:
-    """A `Column` for a feature. The bulk of a large file takes a way that is ten times as fast."""
+    """A `Column` for a feature. The bulk of a large file is parsed all at once."""
     if len(cells) > FIRST_ROWS:
         first = _Measurements(cells.iloc[:FIRST_ROWS])
         plain = first.mark and len(first.counts) > FEW_VALUES

@@ -106,7 +106,7 @@ def _is_header(top: np.ndarray, below: np.ndarray) -> bool:
             repeats.append(name in cells)
     if sum(repeats) > len(repeats) / 2:  # a row of data repeats its categories
         return False
-    if not figures or figures == [*map(str, range(len(figures)))] != ["0"]:
+    if not figures or (len(figures) > 1 and figures == [*map(str, range(len(figures)))]):
         return True
     # Numbers in order can be names, as wavelengths and years are.
     steps = np.diff(pd.to_numeric([name.replace(",", ".") for name in figures], errors="coerce"))
