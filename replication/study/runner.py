@@ -64,7 +64,12 @@ def run(
         print(f"{n_saved} of {len(tasks)} splits were saved by an earlier run.")
     if left:
         work = partial(_run_split, trial, seed)
-        with closing(_finished(work, data, left, n_jobs, scheduler)) as finished:
+        with (
+            warnings.catch_warnings(),
+            closing(_finished(work, data, left, n_jobs, scheduler)) as finished,
+        ):
+            # joblib replaces a worker whose memory has grown, as on wide tables. No work is lost.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             description = getattr(trial, "__name__", "trial")
             for place, frame in with_progress(finished, len(left), description):
                 frames[place] = frame
