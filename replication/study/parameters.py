@@ -193,7 +193,9 @@ def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
 
     `kinds` describes the notebook's own parameters; those in `COMMON` need no mention.
     """
-    kinds = COMMON | kinds
+    # A notebook that reads no files need not have the two parameters for them.
+    unused = {"target", "file_options"} - namespace.keys()
+    kinds = {name: kind for name, kind in COMMON.items() if name not in unused} | kinds
     for name in _injected_names(namespace):
         if name not in kinds:
             nearest = get_close_matches(name, kinds, n=1)
