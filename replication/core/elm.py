@@ -24,6 +24,12 @@ from replication.core.validation import (
 )
 
 
+def signed_targets(codes: np.ndarray, n_classes: int) -> np.ndarray:
+    """T: +1 at a row's class and -1 at the others. Two classes get the second's column alone."""
+    columns = [1] if n_classes == 2 else np.arange(n_classes)
+    return np.where(codes[:, None] == columns, 1.0, -1.0)
+
+
 def leading_labels(classes: np.ndarray, outputs: np.ndarray) -> np.ndarray:
     """The class that a `decision_function`'s outputs put first."""
     return classes[(outputs > 0).astype(int) if len(classes) == 2 else outputs.argmax(axis=-1)]
@@ -95,8 +101,7 @@ class BaseELM(RandomLayerClassifier):
         return H, self._targets(codes), weights * self._cost(H, codes, weights)
 
     def _targets(self, codes: np.ndarray) -> np.ndarray:
-        columns = [1] if len(self.classes_) == 2 else np.arange(len(self.classes_))
-        return np.where(codes[:, None] == columns, 1.0, -1.0)
+        return signed_targets(codes, len(self.classes_))
 
     def _cost(self, H: Activations, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The method's factor on each row's weight. `codes` index `classes_`."""

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from replication.core.elm import signed_targets
 from replication.core.hidden import Seed
 from replication.core.memory import check_memory
 from replication.core.ridge import ridge_path
@@ -76,8 +77,7 @@ class AutoELMClassifier(ClassifierMixin, BaseEstimator):
             _check_memory(len(rows), rows.shape[1], n_nodes, len(counts))
             weights = counts[codes] ** -BALANCE
             weights /= weights.sum()
-            columns = [1] if len(counts) == 2 else np.arange(len(counts))
-            targets = np.where(codes[:, None] == columns, 1.0, -1.0)
+            targets = signed_targets(codes, len(counts))
 
             self._views, views = Views.learn(rows, weights)
             random, outputs = check_random_state(self.random_state), np.zeros(targets.shape)
@@ -114,8 +114,7 @@ class AutoELMClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_pvalues(self, X: ArrayLike) -> np.ndarray:
         """Each probability's rank among the leave-one-out ones of that class's training rows."""
-        scores = log_softmax(self._logits(X), axis=1).T
-        return np.column_stack([*map(p_values, self._calibration, scores + 1e-9)])  # ties count
+        return self._p_values(self._logits(X))
 
     def predict_set(self, X: ArrayLike, *, significance: float = 0.05) -> np.ndarray:
         """Whether each class is in each row's set. Each class is missed at about that rate."""
@@ -125,7 +124,10 @@ class AutoELMClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_frame(self, X: ArrayLike, *, significance: float = 0.05) -> pd.DataFrame:
         """Each row's label, its set and its probabilities, under the classes' own names."""
-        sets, proba = self.predict_set(X, significance=significance), self.predict_proba(X)
+        check_is_fitted(self)
+        check_significance(significance, self.classes_, self.class_count_)
+        logits = self._logits(X)
+        sets, proba = self._p_values(logits) > significance, softmax(logits, axis=1)
         return sets_frame(X, self.classes_, self.classes_[proba.argmax(1)], sets, "proba", proba)
 
     def _logits(self, X: ArrayLike) -> np.ndarray:
@@ -139,6 +141,10 @@ class AutoELMClassifier(ClassifierMixin, BaseEstimator):
         with borrowed_cores():
             spread(fill, row_blocks(rows, 1024))
         return self._calibrated(outputs)
+
+    def _p_values(self, logits: np.ndarray) -> np.ndarray:
+        scores = log_softmax(logits, axis=1).T
+        return np.column_stack([*map(p_values, self._calibration, scores + 1e-9)])  # ties count
 
     def _calibrated(self, outputs: np.ndarray) -> np.ndarray:
         return self._slope * _per_class(outputs) + self._offsets
