@@ -17,7 +17,7 @@ from races import all_races
 from threadpoolctl import threadpool_info
 
 from replication import Table
-from replication.study.plots import use_style
+from replication.study.style import use_style
 
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 TABLES = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)

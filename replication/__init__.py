@@ -33,15 +33,8 @@ from replication.study.files.new_rows import MatchColumns
 from replication.study.inputs import class_table, column_table, load_inputs, notes_table
 from replication.study.metrics import label_scores, set_scores
 from replication.study.pieces import SavedPieces
-from replication.study.plots import (
-    add_legend,
-    draw_boundary,
-    log_axes,
-    method_color,
-    plot_claims,
-    plot_differences,
-    plot_scores,
-)
+from replication.study.plane import draw_boundary, draw_classes
+from replication.study.plots import plot_claims, plot_differences, plot_scores
 from replication.study.published import (
     load_published,
     plot_published,
@@ -53,15 +46,11 @@ from replication.study.roc import plot_roc, roc_points
 from replication.study.runner import run
 from replication.study.split import Split, TrialError, by_split, scores
 from replication.study.stages import clocked, staged_scores
-from replication.study.tables import (
-    Table,
-    dataset_table,
-    markdown_text,
-    mean_table,
-    sweep_table,
-)
+from replication.study.style import add_legend, log_axes, method_color
+from replication.study.summaries import dataset_table, mean_table, sweep_table
+from replication.study.tables import Table, markdown_text
 from replication.study.tuning import path_scores, tune
-from replication.study.verdicts import claim, compare, log_spread
+from replication.study.verdicts import claim, compare, compare_times, growth_slopes, log_spread
 
 __all__ = [
     "QUALITY",
@@ -90,12 +79,15 @@ __all__ = [
     "clocked",
     "column_table",
     "compare",
+    "compare_times",
     "comparison_scores",
     "contenders",
     "coverage_by_class",
     "dataset_table",
     "draw_boundary",
+    "draw_classes",
     "draw_sweep",
+    "growth_slopes",
     "inductive_p_values",
     "label_scores",
     "leaderboard",

@@ -1,17 +1,23 @@
 """`replicate`: run the notebooks through papermill, and print their verdicts."""
 
 import argparse
+import json
+import re
 import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from time import perf_counter
+from typing import Any
 
 import pandas as pd
 import papermill
 from traitlets.config import Config
 
 from replication.locations import NOTEBOOKS, full_parameters
+from replication.study.record import describe_setting
 from replication.study.report import interval_text, range_text
+from replication.study.runner import RESUMED
 from replication.study.verdicts import NOT_RUN
 
 
@@ -77,13 +83,29 @@ def _execute(name: str, folder: Path, full: bool, scheduler: str | None) -> None
     folder.mkdir(parents=True, exist_ok=True)
     # papermill records its input's path; a copy keeps the install's location out of the result.
     notebook = shutil.copyfile(NOTEBOOKS / f"{name}.ipynb", folder / f"{name}.ipynb")
-    papermill.execute_notebook(
+    record = folder / "run.json"
+    record.unlink(missing_ok=True)  # a run that fails must not keep the last one's
+    setting, start = describe_setting(), perf_counter()
+    executed = papermill.execute_notebook(
         notebook,
         notebook,
         parameters | {"output_dir": str(folder)},
         progress_bar={"desc": name, "unit": "cell"},
         config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns
     )
+    run = {
+        "protocol": "full" if full else "quick",
+        "seconds": round(perf_counter() - start),
+        "resumed_splits": _resumed_splits(executed),
+        "on_cluster": scheduler is not None,
+    }
+    record.write_text(json.dumps(run | setting, indent=2) + "\n", encoding="utf-8")
+
+
+def _resumed_splits(notebook: Any) -> int:
+    """Those that an earlier call saved, and whose time is therefore not in this call's."""
+    printed = "".join(out.get("text", "") for c in notebook.cells for out in c.get("outputs", []))
+    return sum(map(int, re.findall(rf"(\d+) of \d+ {RESUMED}", printed)))
 
 
 def _print_verdicts(name: str, folder: Path) -> None:

@@ -1,10 +1,15 @@
 """`replicate`, on a small notebook of its own."""
 
+import json
+import subprocess
+from importlib.metadata import version
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from replication import cli, locations
+from replication.study import record
 
 BODY = """
 import pandas as pd
@@ -59,3 +64,40 @@ def test_an_unknown_notebook_lists_the_known(capsys):
     with pytest.raises(SystemExit):
         cli.main(["09"])
     assert "01_fine, 02_broken" in capsys.readouterr().err
+
+
+def test_a_run_leaves_a_record_and_a_failed_run_none(tmp_path):
+    notebook = nbformat.read(path := tmp_path / "notebooks" / "01_fine.ipynb", 4)
+    trial = "rp.run(lambda split: [{}], 'iris', KFold(3), saved=rp.SavedPieces(output_dir, ''))"
+    notebook.cells.append(new_code_cell(f"from sklearn.model_selection import KFold\n{trial}"))
+    nbformat.write(notebook, path)
+    saved = tmp_path / "figures/full/01_fine/run.json"
+    for resumed in (0, 3):
+        cli.main(["1", "--full"])
+        found = json.loads(saved.read_text())
+        assert (found["protocol"], found["resumed_splits"]) == ("full", resumed)
+    assert found["versions"]["numpy"] == version("numpy")
+    assert found["seconds"] > 0
+
+    notebook.cells[1].source = "1 / 0"
+    nbformat.write(notebook, path)
+    with pytest.raises(SystemExit):
+        cli.main(["1", "--full"])
+    assert not saved.exists()
+
+
+def test_the_record_names_a_checkouts_commit_and_says_if_its_code_differs(tmp_path, monkeypatch):
+    def git(*words):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        return subprocess.check_output(["git", *identity, *words], text=True).strip()
+
+    for name, folder in {"PACKAGE": "package", "DATA": "data", "NOTEBOOKS": "notebooks"}.items():
+        monkeypatch.setattr(record, name, tmp_path / folder)
+    assert record.describe_setting()["commit"] is None
+    git("init")
+    git("add", ".")
+    git("commit", "--no-gpg-sign", "-m", "Start")
+    (tmp_path / "notes.txt").touch()
+    assert record.describe_setting()["commit"] == git("rev-parse", "HEAD")
+    (tmp_path / "notebooks" / "full" / "01_fine.yaml").write_text("gain: 3.0")
+    assert record.describe_setting()["commit"] == git("rev-parse", "HEAD") + "-modified"

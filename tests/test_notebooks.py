@@ -194,12 +194,12 @@ def test_rotation_elm_with_a_capped_set_a_foreign_set_and_no_hapt(tmp_path, monk
         True
     )
     gaps = means["train_accuracy"] - means["accuracy"]
-    assert estimates["ROF's gap - ours (glass5.csv)"] == pytest.approx(
+    assert estimates["ROF's gap - R-ELM-C's (glass5.csv)"] == pytest.approx(
         gaps["ROF"] - gaps["R-ELM-C"]
     )
     shared = paper.query("dataset == 'winequality-white' and members == 10 and split < 2")
     log_times = np.log2(shared["seconds"]).groupby(shared["method"]).mean()
-    assert estimates["ours over ROF at 10 (winequality-white)"] == pytest.approx(
+    assert estimates["R-ELM-C / ROF at 10 (winequality-white)"] == pytest.approx(
         log_times["R-ELM-C"] - log_times["ROF"]
     )
 
@@ -216,7 +216,7 @@ def test_conformal_elm_on_three_classes_and_a_rare_class_too_small_to_calibrate(
     estimates = claims.set_index("comparison")["estimate"]
     error, size = means.loc[0.08, "error"], means.loc[0.01, "size"]
     assert estimates["error - ε at 0.08 (iris.csv)"] == pytest.approx(error["ELM-JCP"] - 8)
-    assert estimates["SVM-ICP - ours at 0.01 (iris.csv)"] == pytest.approx(
+    assert estimates["SVM-ICP - ELM-JCP at 0.01 (iris.csv)"] == pytest.approx(
         size["SVM-ICP"] - size["ELM-JCP"]
     )
 

@@ -3,7 +3,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from replication import Report, Table, compare, mean_table, plot_differences, plot_scores
+from replication import (
+    Report,
+    Table,
+    by_split,
+    claim,
+    compare,
+    mean_table,
+    plot_differences,
+    plot_scores,
+)
 from replication.study.runner import SPLIT_COLUMNS
 
 
@@ -71,3 +80,15 @@ def test_differences_are_drawn_with_the_intervals_of_the_verdicts(n_sets, n_bars
     ends = [segment[:, 0] for segment in figure.axes[0].collections[0].get_segments()]
     assert len(ends) == n_bars
     assert np.allclose(ends, compare("gain", gains["gain"])[["low", "high"]])
+
+
+def test_verdicts_are_saved_with_the_numbers_behind_them(results, tmp_path):
+    f1 = by_split(results, "f1")
+    parts = [compare("A - X", f1["A"] - f1["X"], above=0), compare("absent", None)]
+    Report(tmp_path).claims(claim("1. A wins", parts, "as read"))
+    saved = pd.read_csv(tmp_path / "verdicts_by_split.csv").set_index(SPLIT_COLUMNS)
+    assert {name: column.dropna().round(9).tolist() for name, column in saved.items()} == {
+        "1. A wins | as read | A - X (b)": [0.4, 0.2],
+        "1. A wins | as read | A - X ($a^$)": [-0.3, -0.1],
+    }
+    assert "evidence" not in pd.read_csv(tmp_path / "claims.csv")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from replication import claim, compare, log_spread
+from replication import claim, compare, compare_times, growth_slopes, log_spread
 from replication.study.verdicts import verdict
 
 
@@ -73,6 +73,19 @@ def test_a_claim_of_several_parts(parts, expected):
 def test_log_spread_averages_to_the_log_ratio_and_has_its_error():
     a, b = np.random.default_rng(0).normal(size=(2, 1, 4000)) * [[[3]], [[1]]]
     ratio = log_spread(differences(a)) - log_spread(differences(b))
-    assert ratio.mean() == pytest.approx(np.log(a.std() / b.std()))
-    assert ratio.sem() == pytest.approx(np.sqrt(1 / 4000), rel=0.1)  # normal theory
+    assert ratio.mean() == pytest.approx(np.log2(a.std() / b.std()))
+    assert ratio.sem() == pytest.approx(np.sqrt(1 / 4000) / np.log(2), rel=0.1)  # normal theory
     assert log_spread(differences([[0.1] * 10, [1, 2, 3, 4]])).isna().all()
+
+
+def test_times_are_compared_in_doublings():
+    (row,) = compare_times("a / b", differences([[8, 2]]), differences([[1, 1]])).itertuples()
+    assert row.estimate == 2
+
+
+def test_growth_slopes_are_each_splits_exponent():
+    rows = [("a", split, 9, 1, n, 3.0 * n**split) for split in (1, 2) for n in (40, 10, 20)]
+    results = pd.DataFrame(
+        rows, columns=["dataset", "split", "n_train", "n_test", "rows", "seconds"]
+    )
+    assert growth_slopes(results).tolist() == pytest.approx([1, 2])

@@ -12,14 +12,12 @@ from replication.core.memory import check_fit_memory, check_memory
 from replication.core.products import multiply
 from replication.core.ridge import solve_ridge
 from replication.core.scaling import fit_scaler
+from replication.core.settings import check_above, check_count, check_penalty
 from replication.core.threads import cores_for
 from replication.core.validation import (
     all_or_nothing,
-    check_above,
     check_classes,
-    check_count,
     check_new_rows,
-    check_penalty,
     check_training_rows,
 )
 

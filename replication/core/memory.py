@@ -3,6 +3,7 @@
 import psutil
 
 SMALL = 2**27  # bytes for which it is not worth asking
+MAX_CELLS = 250_000_000  # in one working array: 2 GB
 
 
 def check_memory(work: str, cells: int, cure: str) -> None:
@@ -24,3 +25,12 @@ def check_fit_memory(n_rows: int, n_features: int, n_hidden: int, n_classes: int
         (n_features + 1) * n_hidden + 2 * n_rows * n_classes + 3 * order**2 + whole_h,
         "Lower n_hidden." if n_hidden > n_classes else "Is y a label, and not an identifier?",
     )
+
+
+def check_cells(name: str, shape: tuple[int, int], cure: str) -> None:
+    n_rows, n_columns = map(int, shape)
+    if (cells := n_rows * n_columns) > MAX_CELLS:
+        raise ValueError(
+            f"{name} would take {n_rows:,} x {n_columns:,} numbers ({8 * cells / 1e9:,.1f} GB), "
+            f"and the limit is {MAX_CELLS:,}. {cure}"
+        )

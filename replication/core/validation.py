@@ -1,8 +1,7 @@
-"""Checks of parameters and input, with errors that name the cause and the cure."""
+"""Checks of rows, labels and weights, with errors that name the cause and the cure."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 CURE = "Put replication.make_encoder() first in a pipeline: it encodes text and fills in gaps."
-MAX_CELLS = 250_000_000  # in one working array: 2 GB
 ARRAY_RULES = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
 
 
@@ -27,30 +25,6 @@ def all_or_nothing(model: BaseEstimator) -> Iterator[None]:
     except BaseException:
         model.__dict__ = before
         raise
-
-
-def check_flag(name: str, value: Any) -> None:
-    if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False; got {value!r}.")
-
-
-def check_count(name: str, value: Any, minimum: int = 1) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
-        raise ValueError(f"{name} must be a whole number, {minimum} or more; got {value!r}.")
-
-
-def check_above(name: str, value: Any, bound: float) -> None:
-    if not isinstance(value, Real) or not bound < float(value) < np.inf:
-        raise ValueError(f"{name} must be a finite number above {bound}; got {value!r}.")
-
-
-def check_cells(name: str, shape: tuple[int, int], cure: str) -> None:
-    n_rows, n_columns = map(int, shape)
-    if (cells := n_rows * n_columns) > MAX_CELLS:
-        raise ValueError(
-            f"{name} would take {n_rows:,} x {n_columns:,} numbers ({8 * cells / 1e9:,.1f} GB), "
-            f"and the limit is {MAX_CELLS:,}. {cure}"
-        )
 
 
 def check_labels(y: ArrayLike, holder: str = "y") -> None:
@@ -70,11 +44,6 @@ def check_classes(labels: np.ndarray, holder: str = "y") -> tuple[np.ndarray, np
         found = f"only one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
         raise ValueError(f"{holder} holds {found}; a classifier needs two or more.")
     return classes, classes.searchsorted(labels)
-
-
-def check_penalty(C: Any) -> None:
-    if isinstance(C, bool) or not isinstance(C, Real) or not float(C) > 0:
-        raise ValueError(f"C must be a number above 0, or np.inf for no penalty; got {C!r}.")
 
 
 def check_training_rows(

@@ -9,11 +9,10 @@ from sklearn.utils.validation import has_fit_parameter
 
 from replication.core.hidden import Seed
 from replication.core.ridge import EPSILON
+from replication.core.settings import check_count, check_flag
 from replication.core.validation import (
     all_or_nothing,
     check_classes,
-    check_count,
-    check_flag,
     check_new_rows,
     check_training_rows,
 )

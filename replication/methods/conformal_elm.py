@@ -12,9 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 from replication.core.elm import RandomLayerClassifier, leading_labels
 from replication.core.hidden import Seed
 from replication.core.leave_one_out import LeaveOneOut, leave_one_out
+from replication.core.memory import check_cells
 from replication.core.products import multiply
 from replication.core.rows import row_blocks
-from replication.core.validation import all_or_nothing, check_above, check_cells, check_flag
+from replication.core.settings import check_above, check_flag
+from replication.core.validation import all_or_nothing
 from replication.methods.p_values import check_significance, p_values, sets_frame
 
 MAX_C = 1e10  # past this, rounding can decide which of two scores is larger

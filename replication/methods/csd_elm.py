@@ -9,8 +9,8 @@ from sklearn.cluster import MiniBatchKMeans
 
 from replication.core.elm import BaseELM
 from replication.core.hidden import Activations, Seed
+from replication.core.settings import check_count, check_flag
 from replication.core.threads import LIMIT_LOCK
-from replication.core.validation import check_count, check_flag
 
 
 class CSDELMClassifier(BaseELM):

@@ -10,14 +10,10 @@ from scipy.sparse import issparse
 from sklearn.utils import Tags, check_random_state
 
 from replication.core.hidden import Seed
+from replication.core.memory import check_cells
 from replication.core.scaling import fit_scaler
-from replication.core.validation import (
-    check_above,
-    check_cells,
-    check_count,
-    check_labels,
-    check_training_rows,
-)
+from replication.core.settings import check_above, check_count
+from replication.core.validation import check_labels, check_training_rows
 from replication.methods.fuzzy_cmeans import fuzzy_cmeans
 
 

@@ -9,16 +9,14 @@ from numpy.typing import ArrayLike
 
 from replication.core.elm import ELMClassifier
 from replication.core.hidden import HiddenLayer, Seed
-from replication.core.memory import check_fit_memory
+from replication.core.memory import check_cells, check_fit_memory
 from replication.core.scaling import Scaler, check_scaling
+from replication.core.settings import check_count, check_penalty
 from replication.core.validation import (
     all_or_nothing,
-    check_cells,
     check_chunk,
     check_classes,
-    check_count,
     check_labels,
-    check_penalty,
     check_training_rows,
     column_names,
     list_columns,

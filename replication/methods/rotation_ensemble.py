@@ -13,13 +13,13 @@ from sklearn.utils import check_random_state
 
 from replication.core.elm import ELMClassifier, RandomLayerClassifier, leading_labels
 from replication.core.hidden import Seed
+from replication.core.memory import check_cells
 from replication.core.scaling import LogTailScaler, fit_scaler
+from replication.core.settings import check_count
 from replication.core.threads import borrowed_cores
 from replication.core.validation import (
     all_or_nothing,
-    check_cells,
     check_classes,
-    check_count,
     check_new_rows,
     check_training_rows,
 )

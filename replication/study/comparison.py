@@ -10,11 +10,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import average_precision_score
 
-from replication.study.files.columns import counted
 from replication.study.metrics import auc, label_scores
-from replication.study.plots import MARKERS, method_color
 from replication.study.split import Row, Split, by_split
-from replication.study.tables import Table, mark_best
+from replication.study.style import MARKERS, method_color
+from replication.study.summaries import mark_best
+from replication.study.tables import Table
+from replication.study.wording import counted
 
 QUALITY = {"gmean": "G-mean", "auc": "ROC AUC", "ap": "average precision"}
 

@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
-from replication.study.plots import add_legend, can_draw
 from replication.study.split import Row
+from replication.study.style import add_legend, can_draw
 
 SHOWN_CHARACTERS = 40
 

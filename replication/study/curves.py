@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from replication.study.plots import add_legend, method_color
 from replication.study.split import by_split
+from replication.study.style import add_legend, method_color
 from replication.study.verdicts import resampled_interval
 
 DASHES = ["--", "-", "-.", ":"]

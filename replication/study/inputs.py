@@ -9,10 +9,10 @@ import pandas as pd
 
 from replication.study.datasets import is_file, read_dataset
 from replication.study.downloads import DownloadError
-from replication.study.files.columns import counted, listed
 from replication.study.files.dataset import Dataset
 from replication.study.report import show
 from replication.study.tables import Table
+from replication.study.wording import counted, listed
 
 SHOWN_COLUMNS = 60
 

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from replication.locations import DATA
-from replication.study.plots import MARKERS, add_legend, method_color
 from replication.study.split import by_split
+from replication.study.style import MARKERS, add_legend, method_color
 from replication.study.tables import Bold, Table
 
 KEYS = ["dataset", "members", "method"]

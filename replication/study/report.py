@@ -1,6 +1,6 @@
 """A notebook's output: each table and figure is shown in the page and saved in one folder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -8,7 +8,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from replication.study.plots import use_style
+from replication.study.style import use_style
 from replication.study.tables import Bold, Table, write_csv
 from replication.study.verdicts import NOT_RUN
 
@@ -49,7 +49,9 @@ class Report:
             f"**provisional**:\n{changes}"
         )
 
-    def results(self, frame: pd.DataFrame) -> None:
+    def results(self, experiments: Mapping[str, pd.DataFrame]) -> None:
+        """The frames that `run` gave, as one file in which the column `experiment` names each."""
+        frame = pd.concat(experiments, names=["experiment", None]).reset_index("experiment")
         write_csv(frame, self.folder / "results.csv")
 
     def table(self, name: str, table: Table) -> None:
@@ -65,11 +67,11 @@ class Report:
     def claims(self, claims: pd.DataFrame) -> None:
         """The verdicts on the paper's claims, which also go to claims.csv."""
         claims = claims.assign(provisional=bool(self.departures))
-        write_csv(claims, self.folder / "claims.csv")
+        write_csv(claims.drop(columns="evidence"), self.folder / "claims.csv")
         self.verdicts("verdicts", claims)
 
     def verdicts(self, name: str, claims: pd.DataFrame) -> None:
-        """A table with each claim's verdict above those of its comparisons."""
+        """A table with each claim's verdict above those of its comparisons, and their evidence."""
         rows: list[list[str]] = []
         for reading, frame in claims.groupby("reading", sort=False):
             if reading:
@@ -79,7 +81,10 @@ class Report:
                 rows += [_cells(part) for _, part in parts.iterrows() if part.verdict != NOT_RUN]
         header = ["claim", "estimate (95% interval)", "claimed", "sets in range", "verdict"]
         cells = pd.DataFrame(rows, columns=header)
-        self.table(name, Table(f"{self._verdicts()}.", cells, numbers=claims))
+        evidence = self.folder / f"{name}_by_split.csv"
+        write_csv(_evidence(claims), evidence)
+        caption = f"{self._verdicts()}. The numbers behind each comparison are in {evidence.name}."
+        self.table(name, Table(caption, cells, claims.drop(columns="evidence")))
 
     def overview(self, claims: pd.DataFrame) -> Table:
         """The verdict on each claim, with a column for each reading."""
@@ -104,6 +109,16 @@ def range_text(part: pd.Series) -> str:
     """A comparison's claimed range, as "above 0"."""
     ends = {"above": part["claimed_above"], "under": part["claimed_below"]}
     return " and ".join(f"{word} {end:g}" for word, end in ends.items() if abs(end) < float("inf"))
+
+
+def _evidence(claims: pd.DataFrame) -> pd.DataFrame:
+    """A row a split, and a column for each comparison that has numbers."""
+    columns = {
+        " | ".join(filter(None, [part.claim, part.reading, part.comparison])): part.evidence.values
+        for part in claims.itertuples()
+        if len(part.evidence.values)
+    }
+    return pd.DataFrame(columns).reset_index()
 
 
 def _cells(part: pd.Series) -> list[str]:

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
 from replication.study.curves import draw_band, set_panels
-from replication.study.plots import MARKERS, add_legend, method_color
 from replication.study.split import SPLIT_COLUMNS, Row, Split
+from replication.study.style import MARKERS, add_legend, method_color
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 

@@ -23,9 +23,9 @@ from replication.study.progress import with_progress
 from replication.study.split import SPLIT_COLUMNS, Row, Split, blame
 
 Data = tuple[pd.DataFrame, np.ndarray]  # a table, and its classes by number
-
-
 Trial = Callable[[Split], Iterable[Row]]
+
+RESUMED = "splits were saved by an earlier run"
 
 
 @dataclass(frozen=True, slots=True)  # with slots, joblib cannot scatter it to a Dask worker
@@ -61,7 +61,7 @@ def run(
     frames = [piece.load() for piece in pieces] or [None] * len(tasks)
     left = [task for task in tasks if frames[task.place] is None]
     if n_saved := len(tasks) - len(left):
-        print(f"{n_saved} of {len(tasks)} splits were saved by an earlier run.")
+        print(f"{n_saved} of {len(tasks)} {RESUMED}.")
     if left:
         work = partial(_run_split, trial, seed)
         with (

@@ -1,16 +1,11 @@
 """Tables, as Markdown and LaTeX for reading and as CSV for computing."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from pandas.api.typing import DataFrameGroupBy
-
-from replication.study.split import by_split
 
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -86,94 +81,6 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     safe = frame.astype(dict.fromkeys(text, object))
     safe[text] = safe[text].map(inert)
     safe.rename(columns=inert).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
-
-
-def dataset_table(caption: str, data: Mapping[str, Iterable[Any]]) -> Table:
-    """Size and imbalance of each set, counted from its rows."""
-    rows = []
-    for name, (X, y) in data.items():
-        sizes = y.value_counts()
-        rows.append(
-            {
-                "data set": name,
-                "rows": len(X),
-                "features": X.shape[1],
-                "smallest class": sizes.min(),
-                "largest class": sizes.max(),
-                "imbalance ratio": sizes.max() / sizes.min(),
-            }
-        )
-    return Table(caption, pd.DataFrame(rows))
-
-
-def mean_table(
-    caption: str,
-    results: pd.DataFrame,
-    metric: str,
-    *,
-    by: str | None = None,
-    scale: float = 100,
-    best: str | None = "max",
-    decimals: int = 1,
-) -> Table:
-    """Mean ± standard deviation over the splits, a column a method, each row's best in bold.
-
-    A set has one row, or one for each value of the column `by`. "folds" counts the splits that
-    define the metric. The last rows hold the mean over the sets, and the mean rank.
-    `best=None` is for columns that do not compete: no bold, and no rank.
-    """
-    parts = results.groupby(by, sort=False) if by else [("", results)]
-    rows, footers, numbers = [], [], []
-    for part, frame in parts:
-        label = {by: part} if by else {}
-        sets = (scale * by_split(frame, metric)).groupby("dataset", sort=False)
-        means, spreads, counts = sets.mean(), sets.std(), sets.count()
-        for position, name in enumerate(means.index):
-            cells = mark_best(means.loc[name], best, spreads.loc[name], decimals)
-            row = {"data set": name, **label, **cells, "folds": counts.loc[name].min()}
-            rows.append((position, row))
-        overall = mark_best(means.mean(), best, decimals=decimals)
-        footers.append((0, {"data set": "mean", **label, **overall}))
-        if best:
-            ranks = means.round(9).rank(axis=1, ascending=best == "min").mean()
-            footers.append((1, {"data set": "mean rank", **label, **mark_best(ranks, "min")}))
-        numbers.append(_summary(sets).assign(**label))
-    ordered = [row for block in (rows, footers) for _, row in sorted(block, key=lambda r: r[0])]
-    return Table(caption, pd.DataFrame(ordered, dtype=object), pd.concat(numbers))
-
-
-def sweep_table(caption: str, results: pd.DataFrame, metric: str, x: str, symbol: str) -> Table:
-    """`mean_table` for few methods and many settings: a column for each value of the column `x`.
-
-    `symbol` names it in the header. Bold marks the best method for a set and a value.
-    """
-    columns, numbers = {}, []
-    for value, frame in results.groupby(x):
-        sets = (100 * by_split(frame, metric)).groupby("dataset", sort=False)
-        means, spreads = sets.mean(), sets.std()
-        cells = {name: mark_best(row, "max", spreads.loc[name]) for name, row in means.iterrows()}
-        cells["mean"] = mark_best(means.mean(), "max")
-        columns[f"{symbol} = {value}"] = pd.DataFrame(cells, dtype=object).T.stack()
-        numbers.append(_summary(sets).assign(**{x: value}))
-    table = pd.DataFrame(columns).reset_index(names=["data set", "method"])
-    return Table(caption, table, pd.concat(numbers))
-
-
-def _summary(sets: DataFrameGroupBy) -> pd.DataFrame:
-    figures = {"mean": sets.mean(), "sd": sets.std(), "folds": sets.count()}
-    return pd.DataFrame({name: frame.stack() for name, frame in figures.items()}).reset_index()
-
-
-def mark_best(
-    means: pd.Series, best: str | None, spreads: pd.Series | None = None, decimals: int = 1
-) -> dict[str, str]:
-    shown = means.round(decimals)  # cells that look equal are marked alike
-    top, cells = shown.agg(best) if best else np.nan, {}
-    for method, mean in shown.items():
-        figures = [mean] if spreads is None or pd.isna(spreads[method]) else [mean, spreads[method]]
-        text = " ± ".join(f"{figure:.{decimals}f}" for figure in figures)
-        cells[method] = "" if np.isnan(mean) else Bold(text) if mean == top else text
-    return cells
 
 
 def _text(cell: object) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from replication.study.files import numbers
+from replication.study.wording import counted, listed
 
 FEW_VALUES = 10  # so few can be the levels of a scale, such as 2, 3, 4 and "more"
 FIRST_ROWS = 200  # that show whether a long column is plain
@@ -177,12 +178,3 @@ def find_column(wanted: object, names: Iterable[str]) -> str:
 @lru_cache(2**16)
 def column_key(name: object) -> str:
     return re.sub(r"[\s_]", "", folded(str(name)))
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def listed(items: list, most: int = 5) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(repr, items[:most])) + more

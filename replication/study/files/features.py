@@ -5,9 +5,10 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from replication.study.files.columns import Column, Marks, listed
+from replication.study.files.columns import Column, Marks
 from replication.study.files.identifiers import is_counter, is_named_id, is_text_id
 from replication.study.files.source import Source
+from replication.study.wording import listed
 
 TO_KEEP = "To keep one, name it in numeric= or nominal="
 IDENTIFIERS = f"identifiers, it seems. {TO_KEEP}"

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from replication.study.files.columns import FEW_VALUES, Column, Marks, counted, listed
+from replication.study.files.columns import FEW_VALUES, Column, Marks
 from replication.study.files.numbers import MISSING_NUMBER
+from replication.study.wording import counted, listed
 
 MAX_NUMBERED_CLASSES = 20
 MANY_ROWS = 20  # among which a class of one row is suspect

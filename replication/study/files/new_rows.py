@@ -11,11 +11,12 @@ from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from replication.study.files.columns import Column, Marks, column_key, folded, listed
+from replication.study.files.columns import Column, Marks, column_key, folded
 from replication.study.files.dataset import Conventions
 from replication.study.files.features import EMPTY
 from replication.study.files.layout import tidy
 from replication.study.files.numbers import MISSING, parse, unambiguous
+from replication.study.wording import listed
 
 
 class MatchColumns(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
