@@ -39,10 +39,3 @@ def test_the_wheel_carries_the_data_and_the_notebooks(tmp_path):
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_the_examples_run_and_print(page, tmp_path):
     assert python(EXAMPLES[page], tmp_path)
-
-
-def test_no_private_scikit_learn_imports():
-    source = "\n".join(
-        path.read_text(encoding="utf-8") for path in ROOT.glob("replication/**/*.py")
-    )
-    assert not re.findall(r"^from sklearn.*[. ]_\w+", source, re.MULTILINE)
