@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: quick full test refresh benchmark
+.PHONY: quick full publish test test-install refresh benchmark
 
 quick: $(READY)
 	$(BIN)/replicate
 
 full: $(READY)
 	$(BIN)/replicate --full
+	$(MAKE) publish
+
+# Rewrites the scoreboard, and all else that is generated from figures/full.
+publish: $(READY)
+	$(BIN)/python scripts/publish.py
 
 # pytest runs nbval on every notebook: see tests/test_notebooks.py.
 test: $(READY)
@@ -16,6 +21,10 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest
+
+# Installs a wheel outside the checkout, and replicates a paper there with no network.
+test-install: $(READY)
+	$(BIN)/python scripts/check_install.py wheel
 
 # Rewrites the notebooks' stored outputs and the reference scores.
 refresh: $(READY)

@@ -13,12 +13,23 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import full_runs
 from replication import load_dataset, read_rows
 from replication.locations import NOTEBOOKS, full_parameters
 
 REFERENCE = Path(__file__).parent / "reference"
 SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc", "ap"]
 SCORES += ["error", "common_error", "rare_error", "size", "train_accuracy", "unseen_accuracy"]
+# The rows of a quick run that its full run has too, and the settings that tell a fold's rows apart.
+SHARED_FOLDS = {
+    "01_csd_elm": ("experiment == 'paper'", ["protocol", "tuned_for"]),
+    "02_fcm_elm": ("experiment.notna()", ["allocation", "n_hidden", "C"]),
+    "03_boosted_os_elm": ("experiment.notna()", ["reading", "n_hidden"]),
+    "04_rotation_elm": ("dataset in ['liver', 'iris']", ["members"]),
+    "05_conformal_elm": ("experiment == 'curves'", ["epsilon"]),
+    "06_head_to_head": ("experiment == 'main'", []),
+    "07_your_data": ("experiment.notna()", ["class"]),
+}
 
 every_notebook = pytest.mark.parametrize(
     "path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem, scope="module"
@@ -58,14 +69,9 @@ def test_nbval(nbval_run):
     assert process.returncode == 0, process.stdout
 
 
-@every_notebook
-def test_scores_match_the_reference(path, nbval_run):
+def assert_same_scores(found, expected):
     """Rounding can flip a row or a tuning choice in a rare fold. A bug changes many folds."""
-    found = pd.read_csv(nbval_run[1] / "results.csv")
-    expected = pd.read_csv(REFERENCE / f"{path.stem}.csv.gz")
-    keys = ["split", *expected.select_dtypes(exclude="number")]
     scores = expected.columns.intersection(SCORES)
-    pd.testing.assert_frame_equal(found[keys], expected[keys])
     pd.testing.assert_frame_equal(found[scores].isna(), expected[scores].isna())
     # Where the printed OS-ELM recursion runs out of digits, its scores are rounding noise.
     steady = ~expected.reindex(columns=["fragility"])["fragility"].gt(1e-6)
@@ -74,6 +80,47 @@ def test_scores_match_the_reference(path, nbval_run):
     assert changed.max() <= 0.03, f"Share of rows whose scores changed:\n{changed}"
     drift = gaps.groupby(methods).mean().abs().max(axis=1)
     assert drift.max() <= 0.005, f"Change in the mean scores:\n{drift}"
+
+
+def assert_committed(name, found, settings):
+    """The committed full run has each of these rows, with the same scores."""
+    committed = pd.read_csv(full_runs.csv_path(name, "results"), low_memory=False)
+    keys = ["experiment", "dataset", "split", "n_train", "n_test", "method", *settings]
+    found = found.reset_index(drop=True)
+    committed = committed[committed["experiment"].isin(found["experiment"])]
+    expected = found[keys].merge(committed, on=keys, validate="one_to_one")
+    assert len(expected) == len(found) > 0
+    assert_same_scores(found, expected)
+
+
+@every_notebook
+def test_scores_match_the_reference(path, nbval_run):
+    found = pd.read_csv(nbval_run[1] / "results.csv")
+    expected = pd.read_csv(REFERENCE / f"{path.stem}.csv.gz")
+    keys = ["split", *expected.select_dtypes(exclude="number")]
+    pd.testing.assert_frame_equal(found[keys], expected[keys])
+    assert_same_scores(found, expected)
+
+
+@every_notebook
+def test_the_committed_full_run_is_not_stale(path, nbval_run):
+    """If this fails after an intended change, repeat the full run and publish it."""
+    shared, settings = SHARED_FOLDS[path.stem]
+    found = pd.read_csv(nbval_run[1] / "results.csv").query(shared)
+    if path.stem == "01_csd_elm":  # its quick grid is that of the full run's repeat on all sets
+        found = found.assign(experiment="bundle")
+    assert_committed(path.stem, found, settings)
+
+
+def test_the_committed_conformal_rivals_are_not_stale(tmp_path):
+    """The quick run has other folds, so one small set is run with those of the full run."""
+    name, given = "05_conformal_elm", "{datasets: hepatitis, folds: 10, curve_splits: 2, draws: 2, "
+    given += "timing_rows: 2, rare_dataset: glass5, output_dir: out}"
+    process = python("papermill", NOTEBOOKS / f"{name}.ipynb", "o.ipynb", "-y", given, cwd=tmp_path)
+    assert process.returncode == 0, process.stdout
+    found = pd.read_csv(tmp_path / "out" / "results.csv")
+    shared = "experiment in ['paper', 'per class', 'transductive', 'controls']"
+    assert_committed(name, found.query(shared), ["epsilon"])
 
 
 @every_notebook

@@ -1,21 +1,37 @@
-"""The package as a newcomer gets it: the wheel, and the examples in the docs."""
+"""The package as a newcomer gets it: the wheel, and the docs' examples and links."""
 
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from zipfile import ZipFile
 
+import nbformat
 import pytest
+import yaml
 from hatchling.builders.wheel import WheelBuilder
+
+import full_runs
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLES = {
-    page.name: "\n".join(blocks)
-    for page in PAGES
-    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
-}
+LINKING = [*PAGES, ROOT / "CHANGELOG.md", ROOT / "data" / "README.md", full_runs.FULL / "README.md"]
+LINKING += sorted([*ROOT.glob("notebooks/*.ipynb"), *full_runs.FULL.glob("*/*.ipynb")])
+
+
+def markdown(page):
+    if page.suffix == ".md":
+        return page.read_text(encoding="utf-8")
+    cells = nbformat.read(page, 4).cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", markdown(page), re.DOTALL)
+
+
+EXAMPLES = {page.name: "\n".join(examples(page)) for page in PAGES if examples(page)}
 
 
 def python(code, cwd):
@@ -39,3 +55,30 @@ def test_the_wheel_carries_the_data_and_the_notebooks(tmp_path):
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_the_examples_run_and_print(page, tmp_path):
     assert python(EXAMPLES[page], tmp_path)
+
+
+def test_the_way_from_a_verdict_to_its_numbers():
+    (code,) = examples(full_runs.FULL / "README.md")
+    (estimate,) = full_runs.matching(
+        "01_csd_elm", "verdicts", r"\| tuned in training \| CSD-ELM - WELM, G"
+    )["estimate"]
+    assert list(map(float, python(code, ROOT).split())) == pytest.approx([estimate] * 2)
+
+
+def test_the_citation_and_the_changelog_name_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))["version"] == version
+    assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```", "", markdown(page), flags=re.DOTALL)
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", markdown(target), re.MULTILINE)
+            if target.suffix == ".md":  # Jupyter keeps a heading's case and punctuation
+                headings = [re.sub(r"[^\w -]", "", heading).lower() for heading in headings]
+            assert anchor in [heading.replace(" ", "-") for heading in headings], name

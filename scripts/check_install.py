@@ -1,0 +1,62 @@
+"""Install the project in a new environment outside the checkout, and replicate a paper offline."""
+
+import argparse
+import csv
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).resolve().parent.parent
+PAPER = "01_csd_elm"
+
+# Every Python process of the environment loads this. A notebook's kernel needs the loopback.
+OFFLINE = """
+import sys
+
+def refuse(event, arguments):
+    address = {"socket.connect": arguments[1:], "socket.getaddrinfo": [arguments]}.get(event)
+    if address and isinstance(address[0], tuple):
+        if address[0][0] not in (None, "localhost", "127.0.0.1", "::1"):
+            raise RuntimeError(f"The run tried to reach {address[0][0]}.")
+
+sys.addaudithook(refuse)
+"""
+
+
+def check(source: str, python: str, pinned: bool, folder: Path) -> None:
+    def run(*command: str | Path) -> None:
+        subprocess.run(command, cwd=folder, check=True)
+
+    if source == "wheel":
+        (package,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    else:
+        package = f"git+{ROOT.as_uri()}"
+    programs = folder / "env" / "bin"
+    run(python, "-m", "venv", programs.parent)
+    pins = ["--constraint", str(ROOT / "requirements.txt")] if pinned else []
+    run(programs / "pip", "install", "--quiet", *pins, package)
+    (libraries,) = programs.parent.glob("lib/python*/site-packages")
+    (libraries / "offline.py").write_text(OFFLINE, encoding="utf-8")
+    (libraries / "offline.pth").write_text("import offline\n", encoding="utf-8")
+    run(programs / "replicate", PAPER)
+    if _claims(folder / "figures" / "quick") != _claims(ROOT / "figures" / "full"):
+        sys.exit("The installed package judged other claims than the committed run.")
+    print(f"\nInstalled from {source}, it replicates {PAPER} offline.")
+
+
+def _claims(runs: Path) -> set[str]:
+    with (runs / PAPER / "claims.csv").open(encoding="utf-8") as file:
+        return {row["claim"] for row in csv.DictReader(file)}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", choices=["wheel", "git"], help="git installs the last commit")
+    parser.add_argument("--python", default=sys.executable, help="the environment's interpreter")
+    parser.add_argument("--newest", action="store_true", help="not the pinned libraries")
+    options = parser.parse_args()
+    with TemporaryDirectory() as temporary:
+        check(options.source, options.python, not options.newest, Path(temporary))
