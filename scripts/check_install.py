@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 from hatchling.builders.wheel import WheelBuilder
 
-ROOT = Path(__file__).resolve().parent.parent
+from full_runs import FULL, ROOT
+
 PAPER = "01_csd_elm"
 
 # Every Python process of the environment loads this. A notebook's kernel needs the loopback.
@@ -42,7 +43,7 @@ def check(source: str, python: str, pinned: bool, folder: Path) -> None:
     (libraries / "offline.py").write_text(OFFLINE, encoding="utf-8")
     (libraries / "offline.pth").write_text("import offline\n", encoding="utf-8")
     run(programs / "replicate", PAPER)
-    if _claims(folder / "figures" / "quick") != _claims(ROOT / "figures" / "full"):
+    if _claims(folder / "figures" / "quick") != _claims(FULL):
         sys.exit("The installed package judged other claims than the committed run.")
     print(f"\nInstalled from {source}, it replicates {PAPER} offline.")
 

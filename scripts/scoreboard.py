@@ -8,7 +8,7 @@ import full_runs
 from full_runs import HEAD_TO_HEAD, PAPERS
 from replication.study.report import interval_text, range_text
 from replication.study.tables import markdown_text
-from replication.study.verdicts import FAILS, HOLDS, NOT_RUN, UNCLEAR
+from replication.study.verdicts import FAILS, HOLDS, UNCLEAR, claim
 
 
 def scoreboard() -> str:
@@ -93,9 +93,8 @@ def _verdicts_by_reading(run: str) -> pd.DataFrame:
     parts = _whole_claims(pd.concat(tables))
     statements = _whole_claims(tables[0])["claim"].unique()
     parts = parts[parts["claim"].isin(statements)]
-    worst_first = [FAILS, NOT_RUN, UNCLEAR, HOLDS]
     verdicts = parts.groupby(["claim", "reading"])["verdict"].agg(
-        lambda found: min(found, key=worst_first.index)
+        lambda found: claim("", [found.to_frame("verdict")])["claim_verdict"].iloc[0]
     )
     return verdicts.unstack().loc[statements, parts["reading"].unique()]
 
