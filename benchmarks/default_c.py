@@ -15,6 +15,7 @@ from replication import (
     ConformalELMClassifier,
     CSDELMClassifier,
     ELMClassifier,
+    KernelELMClassifier,
     Split,
     catalog,
     path_scores,
@@ -24,6 +25,7 @@ from replication import (
 )
 
 CS = 10.0 ** np.arange(-3, 6)
+KERNEL_ROWS = 3000  # its time grows with the cube of the rows, so it sits out the larger sets
 METRICS = ["accuracy", "gmean"]
 
 
@@ -33,6 +35,8 @@ def trial(split: Split) -> Iterator[dict[str, Any]]:
         "ELM, balanced": ELMClassifier(class_weight="balanced", random_state=split.seed),
         "CSD-ELM": CSDELMClassifier(random_state=split.seed),
     }
+    if len(split.y_train) <= KERNEL_ROWS:
+        models["kernel ELM"] = KernelELMClassifier()
     for method, model in models.items():
         with split.trying(method):
             path = penalty_path(model, split.X_train, split.y_train, CS)

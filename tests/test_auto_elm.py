@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,8 +14,12 @@ from threadpoolctl import threadpool_limits
 
 import replication as rp
 from replication import AutoELMClassifier
-from replication.methods import auto_elm, auto_nodes
-from replication.methods.auto_nodes import Design, LazyH, Nodes
+from replication.core.features import Features
+from replication.core.leave_out import ridge_path
+from replication.methods import auto
+from replication.methods.auto import members
+from replication.methods.auto.calibration import Logistic
+from replication.methods.auto.members import Design, Member
 
 
 def gaussians(random, sizes, width=4, distance=2):
@@ -28,49 +34,82 @@ def fitted(X, y, seed=0):
 @pytest.mark.parametrize("shape", ["step", "bump"])
 def test_a_node_sits_on_its_centre_and_sees_few_features(shape):
     centres = np.random.default_rng(0).normal(size=(30, 9))
-    nodes = Nodes.draw(Design("values", shape, 2, 3), centres, 30, np.random.RandomState(0))
-    assert_allclose(np.diag(nodes._activations(centres)), shape == "bump", atol=1e-12)
-    assert set(np.count_nonzero(nodes.linear, axis=0)) <= {1, 2}
+    member = Member.draw(Design("values", shape, 2, 3), centres, 30, np.random.RandomState(0))
+    outputs = member.nodes(centres[:, member.used])
+    assert_allclose(np.diag(outputs), shape == "bump", atol=1e-12)
+    assert set(np.count_nonzero(member.nodes.weights, axis=0)) <= {1, 2}
     if shape == "bump":
-        offsets = centres[:, nodes.used, None] - centres.T[nodes.used]
-        assert_allclose(nodes._activations(centres), np.exp((nodes.quadratic * offsets**2).sum(1)))
-        assert_allclose(nodes.quadratic.sum(axis=0), -3)
+        offsets = centres[:, member.used, None] - centres.T[member.used]
+        quadratic = member.nodes.matrix[-len(member.used) :]
+        assert_allclose(outputs, np.exp((quadratic * offsets**2).sum(1)))
+        assert_allclose(quadratic.sum(axis=0), -3)
 
 
 @pytest.mark.parametrize("n_nodes", [10, 60])
 def test_a_member_against_refitting_without_each_row(n_nodes):
     Z, y = gaussians(np.random.default_rng(0), (22, 8))
-    nodes = Nodes.draw(
-        auto_elm.MEMBERS[0], Z[np.arange(n_nodes) % 30], 30, np.random.RandomState(0)
-    )
+    nodes = Member.draw(auto.MEMBERS[0], Z[np.arange(n_nodes) % 30], 30, np.random.RandomState(0))
     H, t, w = nodes(Z), 2.0 * y - 1, np.where(y, 2, 1) / 38
 
     def ridge(C, rows):
         return Ridge(1 / C, fit_intercept=False, solver="svd").fit(H[rows], t[rows], w[rows]).coef_
 
     everyone = np.arange(30)
-    left_out = np.array([[H[i] @ ridge(C, everyone != i) for C in auto_elm.CS] for i in everyone])
+    left_out = np.array([[H[i] @ ridge(C, everyone != i) for C in auto.CS] for i in everyone])
     shares = (w @ np.maximum(0, 1 - t[:, None] * left_out) ** 2) ** -2.0
     shares /= shares.sum()
-    coefs, outputs = auto_elm._fit_member(LazyH(nodes, Z), t[:, None], w, 8)
-    assert_allclose(outputs[:, 0], left_out @ shares, atol=1e-6)
-    assert_allclose(coefs[:, 0], shares @ [ridge(C, everyone) for C in auto_elm.CS], atol=1e-6)
+    path = ridge_path(Features(nodes, Z), t[:, None], w, auto.CS)
+    assert_allclose(path.left_out()[:, :, 0], left_out, atol=1e-6)
+    assert_allclose(auto._mix(path.left_out(), t[:, None], w, 8), shares, atol=1e-6)
+    assert_allclose(path.coefs[:, :, 0].T, [ridge(C, everyone) for C in auto.CS], atol=1e-5)
 
 
 def test_the_logistic_fit_is_scikit_learns_with_balanced_weights():
     random = np.random.default_rng(0)
     y = np.repeat([0, 1], [9000, 1000])
     outputs = random.normal(y - 0.8, 0.8)[:, None]
-    slope, offsets = auto_elm._fit_logistic(np.hstack([-outputs, outputs]), y)
+    slope, offsets, _ = Logistic.fit(outputs, y, np.ones(len(y)))
     peer = LogisticRegression(C=1e6, class_weight="balanced", tol=1e-8).fit(outputs, y)
     assert_allclose([2 * slope, *np.diff(offsets)], [*peer.coef_[0], *peer.intercept_], atol=2e-3)
 
 
-def test_probabilities_are_the_true_ones_under_equal_priors():
+def test_probabilities_are_the_true_ones_at_the_training_rows_class_shares():
     random = np.random.default_rng(0)
     model, (new, _) = fitted(*gaussians(random, (3000, 300))), gaussians(random, (500, 500))
-    truth = expit(np.sqrt(2) * (new[:, 1] - new[:, 0]))
+    truth = expit(np.sqrt(2) * (new[:, 1] - new[:, 0]) + np.log(300 / 3000))
     assert np.abs(model.predict_proba(new)[:, 1] - truth).mean() < 0.06
+
+
+@pytest.mark.parametrize("sizes", [(2940, 60), (2640, 300, 60)])
+def test_probabilities_are_calibrated_where_two_percent_are_ill(sizes):
+    random, said, ill = np.random.default_rng(0), [], []
+    for seed in range(4):
+        model = fitted(*gaussians(random, sizes, distance=3), seed)
+        X, y = gaussians(random, np.multiply(sizes, 5), distance=3)
+        said.append(model.predict_proba(X)[:, -1])
+        ill.append(y == len(sizes) - 1)
+    said, ill = np.concatenate(said), np.concatenate(ill)
+    assert said.mean() == pytest.approx(0.02, abs=0.003)
+    for low, high in pairwise([0, 0.05, 0.2, 0.5, 0.8, 1]):
+        rows = (low <= said) & (said < high)
+        assert ill[rows].mean() == pytest.approx(said[rows].mean(), abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("costs", "by_class"),
+    [("balanced", [1 / 200, 1 / 60, 1 / 20]), ("equal", [1, 1, 1]), ({1: 9, 2: 0.5}, [1, 9, 0.5])],
+)
+def test_the_label_has_the_least_expected_cost_and_nothing_else_moves(costs, by_class):
+    X, y = gaussians(np.random.default_rng(0), (200, 60, 20), distance=1.5)
+    default, model = fitted(X, y), AutoELMClassifier(costs=costs, random_state=0).fit(X, y)
+    losses = np.array(by_class)[:, None] * (1 - np.eye(3))  # the true class, and the label given
+    expected = (model.predict_proba(X) @ losses).argmin(axis=1)
+    assert_array_equal(model.predict(X), expected)
+    assert_array_equal(model.decision_function(X).argmax(axis=1), expected)
+    assert_array_equal(model.predict_frame(X)["label"], expected)
+    assert (expected != default.predict(X)).any() == (costs != "balanced")
+    assert_array_equal(model.predict_proba(X), default.predict_proba(X))
+    assert_array_equal(model.predict_set(X), default.predict_set(X))
 
 
 @pytest.mark.parametrize("sizes", [(80, 20), (60, 25, 20)])
@@ -79,12 +118,15 @@ def test_the_answers_agree_with_each_other(sizes):
     model = fitted(X, np.array(["ok", "bad", "odd"])[codes])
     proba, sets, frame = model.predict_proba(X), model.predict_set(X), model.predict_frame(X)
     assert_allclose(proba.sum(axis=1), 1)
-    assert_array_equal(model.classes_[proba.argmax(axis=1)], model.predict(X))
+    balanced = proba / model.class_count_
+    assert_array_equal(model.classes_[balanced.argmax(axis=1)], model.predict(X))
     assert_array_equal(frame["label"], model.predict(X))
     assert_array_equal(frame["proba(bad)"], proba[:, 0])
     assert frame["set"].tolist() == [tuple(model.classes_[row]) for row in sets]
-    own = model.loo_proba_[codes == 1, 0]
-    assert_array_equal(sets[:, 0], (1 + (own <= proba[:, :1]).sum(axis=1)) / (len(own) + 1) > 0.05)
+    if len(sizes) == 2:  # with more classes, a rank depends on the class shares
+        own = model.loo_proba_[codes == 1, 0]
+        ranks = 1 + (own <= proba[:, :1]).sum(axis=1)
+        assert_array_equal(sets[:, 0], ranks / (len(own) + 1) > 0.05)
 
 
 @pytest.mark.parametrize(
@@ -135,9 +177,9 @@ def test_it_finds_a_curve_and_a_line_among_many_features(monkeypatch):
 
     model = AutoELMClassifier(random_state=0)
     assert auc(model) > auc(LogisticRegression()) - 0.01
-    monkeypatch.setattr(auto_nodes, "MAX_INPUTS", 140)
+    monkeypatch.setattr(members, "MAX_INPUTS", 140)
     assert auc(model) > 0.65
-    assert {len(nodes.inputs) for _, nodes, _ in model._members} == {140}
+    assert {len(member.inputs) for _, member in model._members} == {140}
 
 
 def test_it_leads_the_balanced_forest_on_the_first_three_sets_of_two_sources():
@@ -170,9 +212,9 @@ def test_ranks_tell_tiny_values_apart():
     assert roc_auc_score(y[1::2], fitted(X[::2], y[::2]).decision_function(X[1::2])) > 0.99
 
 
-def test_constant_columns_alone_give_even_odds():
+def test_constant_columns_alone_give_the_class_shares():
     X, y = np.ones((30, 4)), np.repeat([0, 1], [20, 10])
-    assert_allclose(fitted(X, y).predict_proba(X), 0.5, atol=0.02)
+    assert_allclose(fitted(X, y).predict_proba(X)[:, 1], 1 / 3, atol=0.02)
 
 
 def test_blocks_threads_and_float32_change_nothing(monkeypatch):
@@ -180,7 +222,7 @@ def test_blocks_threads_and_float32_change_nothing(monkeypatch):
     X = X.astype("f4")
     with threadpool_limits(1):
         expected = fitted(X.astype(float), y).predict_proba(X)
-    monkeypatch.setattr(auto_elm, "WHOLE_H", 0)
+    monkeypatch.setattr(auto, "WHOLE_H", 0)
     with threadpool_limits(2):
         assert_allclose(fitted(X, y).predict_proba(X), expected, atol=1e-6)
 

@@ -12,10 +12,12 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from threadpoolctl import threadpool_limits
 
-from replication import ConformalELMClassifier, ELMClassifier, penalty_path
+from replication import ConformalELMClassifier, ELMClassifier, contenders, penalty_path
 from replication.core import rows
-from replication.core.leave_one_out import leave_one_out
-from replication.methods import conformal_elm
+from replication.core.features import Features
+from replication.core.leave_out import ridge_path
+from replication.methods import conformal
+from replication.methods.conformal import full
 
 either_method = pytest.mark.parametrize("method", ["jackknife", "full"])
 either_calibration = pytest.mark.parametrize("per_class", [True, False])
@@ -81,7 +83,7 @@ def test_the_full_method_equals_real_refits(n_hidden, C, per_class):
     model = ConformalELMClassifier(
         n_hidden, C=C, method="full", class_conditional=per_class, random_state=0
     )
-    H = model.fit(X[:24], y[:24]).hidden_activations(X)
+    H = model.fit(X[:24], y[:24], groups=range(24)).hidden_activations(X)
     new = [0, 5, 6, 7, 24, 25, 26, 27]
     H[1] = H[0]
     expected = refitted_p_values(H[:24], y[:24], H[new], C, per_class)
@@ -98,22 +100,23 @@ def solve_exactly(matrix, right_side):
 
 
 @pytest.mark.parametrize("n_hidden", [18, 22])
-@pytest.mark.parametrize("C", [1e-6, 1e4, 1e7, conformal_elm.MAX_C])
+@pytest.mark.parametrize("C", [1e-6, 1e4, 1e7, conformal.MAX_C])
 def test_leave_one_out_against_sixty_digits(n_hidden, C):
     """One smooth column makes H nearly singular, and a flag set once gives a leverage near 1."""
     rng = np.random.default_rng(0)
     X, t = np.c_[rng.normal(size=20), np.arange(20) == 0], rng.integers(2, size=20)
     H = ELMClassifier(n_hidden, random_state=0).fit(X, t).hidden_activations(X)
-    fit = leave_one_out(H, t[:, None].astype(float), C)
+    fit = ridge_path(Features.of(H), t[:, None].astype(float), np.ones(20), np.array([C]))
     exact, expected = np.frompyfunc(Decimal, 1, 1), []
     with localcontext(prec=60):
         for i in range(20):
             rest, penalty = exact(np.delete(H, i, axis=0)), exact(np.eye(n_hidden) / C)
             coefs = solve_exactly(rest.T @ rest + penalty, rest.T @ exact(1.0 * np.delete(t, i)))
             expected.append(float(exact(H[i]) @ coefs))
-    gaps = np.abs((t - fit.residuals[:, 0] / fit.slack) / expected - 1)
+    gaps = np.abs(fit.left_out().ravel() / expected - 1)
+    slack = fit.residuals_and_slack()[1].ravel()
     # 1 - leverage is a difference, and the flagged row's can be as small as 2e-10.
-    assert (gaps < 2e-5 + 100 * np.finfo(float).eps / np.abs(fit.slack)).all(), gaps
+    assert (gaps < 2e-5 + 100 * np.finfo(float).eps / np.abs(slack)).all(), gaps
 
 
 def errors(method, per_class, n_hidden, C=1.0, coarse=False):
@@ -192,14 +195,24 @@ def test_nineteen_rows_are_enough_at_five_percent_but_not_at_one(method):
         model.predict_frame(X, significance=0.01)
 
 
-def test_predict_warns_of_a_class_so_small_that_it_takes_other_rows():
-    X, y = faults(9)
-    model = ConformalELMClassifier(random_state=0)
-    model.fit(X, y).predict(X)
-    with pytest.warns(UserWarning, match=r"'fault' has so few training rows \(8\).* 1/9"):
-        assert np.mean(model.fit(X[:-1], y[:-1]).predict(X[:150]) == "fault") > 0.08
-    model.set_params(class_conditional=False).fit(X[:-1], y[:-1])
-    assert set(model.predict(X[:150])) == {"ok"}
+@either_method
+def test_a_small_class_does_not_take_over_the_labels(method):
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], 500)
+    X, new = rng.normal(size=(2, 1000, 4)) + y[:, None]
+    labels = np.where(np.arange(1000) % 50 == 0, 2, y)
+    model = ConformalELMClassifier(method=method, random_state=0).fit(X, labels)
+    assert model.score(new, y) > 0.8
+    assert np.mean(model.predict_pvalues(new).argmax(axis=1) == y) < 0.6
+
+
+def test_in_the_head_to_head_it_labels_by_p_values_and_so_finds_a_rare_class():
+    X, y = make_classification(3000, 6, weights=[0.95], class_sep=0.5, random_state=0)
+    model, new = contenders(0)["ELM-JCP per class"].fit(X[:1000], y[:1000]), X[1000:]
+    labels, p = model.predict(new), model.predict_pvalues(new)
+    assert_array_equal(p[np.arange(2000), labels], p.max(axis=1))
+    assert_array_equal(model.predict_frame(new)["label"], labels)
+    own, rare = model.conformity_scores(new).argmax(axis=1), y[1000:] == 1
+    assert labels[rare].mean() > own[rare].mean() + 0.3
 
 
 def test_without_per_class_calibration_only_the_total_counts():
@@ -217,8 +230,6 @@ def test_labels_sets_and_p_values_agree(method, per_class):
     X, names = pd.DataFrame(X, index=np.arange(600) + 1000), np.array(["ok", "fault", "worn"])
     model = ConformalELMClassifier(method=method, class_conditional=per_class, random_state=0)
     p, new = model.fit(X[:150], names[y[:150]]).predict_pvalues(X[150:]), X[150:]
-    chosen = model.classes_.searchsorted(model.predict(new))
-    assert_array_equal(p[np.arange(450), chosen], p.max(axis=1))
     assert_array_equal(model.predict_set(new), p > 0.05)
     assert not hasattr(model, "predict_proba")
 
@@ -231,13 +242,14 @@ def test_labels_sets_and_p_values_agree(method, per_class):
     assert () in set(frame["set"])
 
 
-def test_tied_p_values_go_to_the_larger_output():
-    """Then the paper's form predicts what the plain ELM does."""
+@either_method
+@either_calibration
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_label_is_the_plain_elms(method, per_class, n_classes):
     X, y = three_classes(600)
-    model = ConformalELMClassifier(C=2, class_conditional=False, random_state=0).fit(X[:20], y[:20])
-    expected = ELMClassifier(C=2, random_state=0).fit(X[:20], y[:20]).predict(X)
-    assert_array_equal(model.predict(X), expected)
-    assert np.any(model.predict_pvalues(X).argmax(axis=1) != expected)
+    model = ConformalELMClassifier(C=2, method=method, class_conditional=per_class, random_state=0)
+    plain = ELMClassifier(C=2, random_state=0).fit(X[:90], y[:90] % n_classes)
+    assert_array_equal(model.fit(X[:90], y[:90] % n_classes).predict(X), plain.predict(X))
 
 
 @either_method
@@ -245,7 +257,7 @@ def test_blocks_and_pickles_change_nothing(method, monkeypatch):
     X, y = three_classes(130)
     model = ConformalELMClassifier(8, method=method, random_state=0)
     expected = model.fit(X[:100], y[:100]).predict_pvalues(X[100:])
-    monkeypatch.setattr(conformal_elm, "PAIRS", 700)
+    monkeypatch.setattr(full, "PAIRS", 700)
     monkeypatch.setattr(rows, "TALL", 7)
     copy = pickle.loads(pickle.dumps(model.fit(X[:100], y[:100])))
     assert_array_equal(copy.predict_pvalues(X[100:]), expected)

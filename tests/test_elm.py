@@ -10,7 +10,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.preprocessing import minmax_scale
 
 from replication import CSDELMClassifier, ELMClassifier, penalty_path
-from replication.core.scaling import fit_scaler
+from replication.core.scaler import fit_scaler
 
 
 def test_the_hidden_layer_is_the_papers(data):
@@ -72,7 +72,9 @@ def test_the_robust_range_worked_by_hand():
     X = np.c_[tame, wild, counts, noise]
     scaler = fit_scaler(X, np.ones(100), "robust")
     assert_allclose([scaler.low[:3], scaler.high[:3]], [[1, 1, 0], [100, 185, 4]])
-    assert_allclose(scaler(X)[[0, -1]], [[-1, -1, -1, 0], [1, 1, 1, 0]])
+    far = [1e300 / 92, 99997 / 2]  # past the range, z becomes 1 + ln z
+    assert_allclose(scaler(X)[[0, -1]], [[-1, -1, -1, 0], [1, *(1 + np.log(far)), 0]])
+    assert_allclose(scaler.invert(scaler(X)), X)
 
 
 @pytest.mark.parametrize("estimator", [ELMClassifier, CSDELMClassifier])

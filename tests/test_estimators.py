@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.datasets import make_classification
 from sklearn.linear_model import Ridge
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, recall_score
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -21,6 +21,7 @@ from replication import (
     BoostedELMClassifier,
     ConformalELMClassifier,
     ELMClassifier,
+    KernelELMClassifier,
     OSELMClassifier,
     RotationEnsembleClassifier,
     load_dataset,
@@ -32,9 +33,10 @@ ESTIMATORS = [e for e in EXPORTED if isinstance(e, type) and issubclass(e, BaseE
 ESTIMATORS.remove(replication.MatchColumns)  # it takes tables of text: see test_files.py
 CLASSIFIERS = [e for e in ESTIMATORS if is_classifier(e())]
 
-# AutoELMClassifier has none to set, and its own versions of these tests.
+# These two have no nodes to set, and their own versions of these tests.
+NO_NODES = replication.AutoELMClassifier, KernelELMClassifier
 with_parameters = pytest.mark.parametrize(
-    "model", [e for e in CLASSIFIERS if e is not replication.AutoELMClassifier], indirect=True
+    "model", [e for e in CLASSIFIERS if e not in NO_NODES], indirect=True
 )
 
 
@@ -44,7 +46,9 @@ def model(request):
         return BoostedELMClassifier(OSELMClassifier(), random_state=0)
     if request.param is RotationEnsembleClassifier:
         return RotationEnsembleClassifier(ELMClassifier(scaling=None), 5, random_state=0)
-    return request.param(random_state=0)
+    return (
+        request.param() if request.param is KernelELMClassifier else request.param(random_state=0)
+    )
 
 
 def elm_of(model):
@@ -133,6 +137,18 @@ def test_one_wild_cell_does_not_spoil_the_fit(model, name, column):
     assert score(wild, "minmax") < score(train, default) - 0.1
 
 
+def test_small_classes_far_out_in_one_column_stay_apart(model):
+    y = np.repeat([0, 1, 2], [2880, 60, 60])
+    X, new = np.random.default_rng(0).normal(size=(2, 3000, 4))
+    X[:, 0], new[:, 0] = [X[:, 0], new[:, 0]] + np.array([0, 10, 30])[y]
+    assert recall_score(y, model.fit(X, y).predict(new), average=None).min() > 0.95
+
+
+def test_one_wild_cell_does_not_set_the_range_of_a_tiny_table(model):
+    X, y = np.r_[np.arange(15.0), 99999][:, None], np.arange(16) > 7
+    assert_array_equal(model.fit(X, y).predict([[1], [4], [11], [14]]), [0, 0, 1, 1])
+
+
 @with_parameters
 def test_float32_with_a_weak_penalty(model, data):
     X, y = data
@@ -217,7 +233,7 @@ def test_text_in_a_list_is_located(estimator):
         (["a", 1] * 100, "mixes words and numbers"),
     ],
 )
-@every_estimator
+@pytest.mark.parametrize("estimator", [e for e in ESTIMATORS if not is_regressor(e())])
 def test_bad_labels(estimator, data, y, message):
     with pytest.raises(ValueError, match=message):
         train(estimator(), data[0], y)
@@ -228,6 +244,10 @@ SENSELESS = {
     "C": [0, -1, np.nan, "1e-3", None],
     "scaling": ["standard"],
     "class_weight": ["even", {0: -1}, {1: np.nan}, {"1": 2}],
+    "activation": ["logistic", None, np.tanh, ["relu"]],
+    "kernel": ["gauss", None],
+    "gamma": [0, -1, np.nan, "auto"],
+    "costs": ["even", None, {0: 0}, {"1": 2}, [1, 2]],
     "n_clusters": [0, 1.5],
     "rescale": ["false"],
     "allocation": ["even", None],
@@ -256,6 +276,12 @@ SENSELESS = {
 def test_a_senseless_parameter_is_named(data, estimator, name, value):
     with pytest.raises(ValueError, match=f"^{name} "):
         train(estimator(**{name: value}), *data)
+
+
+@every_estimator
+def test_the_docstring_has_a_reference_and_an_example(estimator):
+    assert "References\n" in estimator.__doc__
+    assert f"{estimator.__name__}(" in estimator.__doc__.partition(">>>")[2]
 
 
 def test_a_refused_fit_keeps_the_fitted_model(model, data):

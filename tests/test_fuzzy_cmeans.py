@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from replication.methods.fuzzy_cmeans import fuzzy_cmeans, memberships
+from replication.methods.fcm import fuzzy_cmeans, memberships
 
 
 def random_start(n_clusters, n_rows, seed=0):

@@ -1,6 +1,8 @@
 """Who may import whom. The methods and the study meet only in the notebooks."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -9,7 +11,12 @@ import pytest
 import replication
 
 ROOT = Path(__file__).parent.parent
-MAY_IMPORT = {"core": {"core"}, "methods": {"core", "methods"}, "study": {"study", "locations"}}
+SHARED = {"frames", "storage"}
+MAY_IMPORT = {
+    "core": {"core", *SHARED},
+    "methods": {"core", "methods", *SHARED},
+    "study": {"study", "locations", *SHARED},
+}
 
 
 def imported(source):
@@ -47,3 +54,19 @@ def test_no_private_scikit_learn_imports():
     for path in ROOT.glob("replication/**/*.py"):
         names = imported(path.read_text(encoding="utf-8"))
         assert not [name for name in names if name.startswith("sklearn") and "._" in name], path
+
+
+def test_the_estimators_load_no_plotting_notebook_download_or_file_library():
+    names = [n for n in replication.__all__ if n.endswith(("Classifier", "Regressor", "Sampler"))]
+    code = f"from replication import {', '.join(names)}\nimport sys\nprint(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "replication.methods.elm" in loaded
+    heavy = {"matplotlib", "IPython", "papermill", "pooch", "tqdm", "openpyxl", "chardet", "yaml"}
+    assert not loaded & {*heavy, "replication.study", "replication.migration"}
+
+
+def test_every_public_name_is_there_and_no_other():
+    assert all(getattr(replication, name) for name in replication.__all__)
+    assert set(replication.__all__) <= set(dir(replication))
+    with pytest.raises(ImportError):
+        from replication import ELMClasifier  # noqa: F401

@@ -13,10 +13,10 @@ from sklearn.datasets import make_classification
 
 from replication import ELMClassifier, OSELMClassifier, penalty_path
 from replication.core import ridge
-from replication.core.hidden import Activations
+from replication.core.features import Features
 from replication.core.products import normal_equations
 from replication.core.rows import TALL
-from replication.core.scaling import fit_scaler
+from replication.core.scaler import fit_scaler
 
 N = 70_000
 X, y = make_classification(N, 30, random_state=0)
@@ -120,7 +120,7 @@ def test_float32_blocks_are_summed_in_float64():
 
     def mean_gram(copies):
         rows = np.tile(X[:TALL], (copies, 1))
-        H, ones = Activations(layer, rows), np.ones(len(rows))
+        H, ones = Features(layer, rows), np.ones(len(rows))
         return normal_equations(H, ones[:, None], ones, np.float32)[0] / copies
 
     assert_allclose(mean_gram(50), mean_gram(1), rtol=1e-12)

@@ -13,11 +13,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.datasets import make_classification
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import train_test_split
 
 from replication import ELMClassifier, OSELMClassifier, load_dataset, penalty_path
-from replication.methods.recursions import PrintedRecursion, QRRecursion
+from replication.methods.online.recursions import PrintedRecursion, QRRecursion
 
 
 def stream(model, X, y, size):
@@ -296,25 +297,30 @@ def test_a_setting_cannot_change_in_mid_stream(data, change):
         model.partial_fit(*data)
 
 
+@pytest.mark.parametrize("size", [1, 50])
 @pytest.mark.parametrize("scaling", ["robust", "minmax"])
-def test_a_column_that_wakes_up_late_is_ignored_and_named_once(scaling):
-    X, y = load_dataset("segment")
-    X, X_test, y, y_test = train_test_split(X, y, stratify=y, random_state=0)
-    late = X.columns[0]  # runs from 1 to 254
-    X.iloc[:500, 0] = 0
-    model = OSELMClassifier(scaling=scaling, random_state=0)
-    with pytest.warns(UserWarning, match=f"column '{late}'") as caught:
-        stream(model, X, y, 50)
-    assert len(caught) == 1
-    without = stream(clone(model), X.drop(columns=late), y, 50)
-    expected = balanced_accuracy_score(y_test, without.predict(X_test.drop(columns=late)))
-    assert balanced_accuracy_score(y_test, model.predict(X_test)) > max(expected - 0.02, 0.9)
+def test_a_column_that_wakes_up_late_is_used_and_the_fit_stays_exact(scaling, size):
+    """A category that first comes after the initial block, and alone tells its class."""
+    rng = np.random.default_rng(0)
+    late = (np.arange(800) > 400) & (rng.random(800) < 0.3)
+    X = np.c_[rng.normal(size=(800, 3)), 7 + late]
+    y = np.where(late, 2, X[:, 0] > 0)
+    model = stream(OSELMClassifier(50, scaling=scaling, random_state=0), X, y, size)
+    assert balanced_accuracy_score(y, model.predict(X)) > 0.95
+    ridge = RidgeClassifier(1 / 10, fit_intercept=False).fit(H := model.hidden_activations(X), y)
+    assert_allclose(model.decision_function(X), ridge.decision_function(H), atol=1e-8)
 
 
-def test_a_column_that_drifts_out_of_its_range_is_named_unless_scaling_is_off(data):
+def test_a_stream_that_is_sorted_by_class_does_as_well_as_fit():
+    y = np.repeat([0, 1, 2], 1000)
+    X, new = np.random.default_rng(0).normal(size=(2, 3000, 4)) + np.outer(y, [6, 0, 0, 0])
+    assert stream(OSELMClassifier(random_state=0), X, y, 100).score(new, y) > 0.985
+
+
+def test_a_column_that_drifts_far_away_is_named_unless_scaling_is_off(data):
     X, y = np.tile(data[0], (20, 1)), np.tile(data[1], 20)
-    X[2500:2800, 2] += 20
-    X[-300:, 2] += 20
+    X[2500:2800, 2] += 200
+    X[-300:, 2] += 200
     with pytest.warns(UserWarning, match="column 2[.]") as caught:
         stream(OSELMClassifier(20), X, y, 20)
     assert len(caught) == 1

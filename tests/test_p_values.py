@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from replication import p_values, set_scores
-from replication.methods.p_values import rows_needed
+from replication.core.sets import rows_needed
 
 tied_scores = st.lists(st.integers(-4, 4).map(float), min_size=2, max_size=30).map(np.array)
 

@@ -45,7 +45,8 @@ def test_the_wheel_carries_the_data_and_the_notebooks(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with ZipFile(wheel) as archive:
         archive.extractall(tmp_path)
-    code = "import replication as r; print(r.locations.DATA, len(r.load_dataset('iris')[0]))"
+    code = "import replication.locations, replication as r\n"
+    code += "print(r.locations.DATA, len(r.load_dataset('iris')[0]))"
     assert python(code, tmp_path) == f"{tmp_path / 'replication' / 'data'} 150\n"
     for pattern in ("data/**/*.*", "notebooks/*.ipynb", "notebooks/full/*.yaml"):
         for path in ROOT.glob(pattern):

@@ -10,6 +10,8 @@ from sklearn.linear_model import Ridge
 
 from replication import ELMClassifier, solve_ridge
 from replication.core import ridge, rows
+from replication.core.features import Features
+from replication.core.leave_out import ridge_path
 from replication.core.products import multiply
 
 shapes = st.tuples(st.integers(2, 25), st.integers(1, 25), st.integers(1, 3))
@@ -63,7 +65,7 @@ def test_many_blocks_give_the_result_of_one(monkeypatch, C):
     H, T, weights = problem((103, 10, 2), 0)
     coefs = solve_ridge(H, T, weights, C)
     assert_allclose(coefs, definition(H, T, weights, C), atol=1e-10)
-    assert_allclose(multiply(H, coefs), H @ coefs)
+    assert_allclose(multiply(Features.of(H), coefs), H @ coefs)
 
 
 @pytest.mark.parametrize(("n_rows", "used"), [(9, 9), (10, 10), (11, 10)])
@@ -78,7 +80,8 @@ def test_the_smaller_system_is_solved(monkeypatch, n_rows, used):
 def test_path_and_leave_one_out_equal_refits(shape, seed):
     H, T, weights = problem(shape, seed)
     Cs = np.array([0.01, 1, 300])
-    coefs, leave_one_out = ridge.ridge_path(H, T, weights, Cs)
+    path = ridge_path(Features.of(H), T, weights, Cs)
+    coefs, leave_one_out = path.coefs, path.left_out()
     for i, C in enumerate(Cs):
         assert_allclose(coefs[:, i], definition(H, T, weights, C), atol=1e-7)
         assert_allclose(leave_one_out[:, i], refits(H, T, weights, C), atol=1e-6)
@@ -86,14 +89,16 @@ def test_path_and_leave_one_out_equal_refits(shape, seed):
 
 @pytest.mark.parametrize("n_hidden", [40, 120])
 @pytest.mark.parametrize(("C", "light"), [(2.0**24, 1), (2.0**24, 2.0**-34), (1e14, 1)])
-def test_weak_penalties_and_extreme_weights_on_a_real_hidden_layer(n_hidden, C, light):
+@pytest.mark.parametrize("others", [[], [1.0]], ids=["one C", "a path"])
+def test_weak_penalties_and_extreme_weights_on_a_real_hidden_layer(n_hidden, C, light, others):
     """Sigmoids of two inputs are nearly dependent, so a Gram matrix loses most of its digits."""
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(80, 2)), np.arange(80) % 4 == 0
     H = ELMClassifier(n_hidden, random_state=0).fit(X, y).hidden_activations(X)
     T, weights = np.where(y, 1.0, -1.0)[:, None], np.where(y, 1, light)
     expected = H @ definition(H, T, weights, C)
-    coefs, leave_one_out = ridge.ridge_path(H, T, weights, np.array([C]))
+    path = ridge_path(Features.of(H), T, weights, np.array([C, *others]))
+    coefs, leave_one_out = path.coefs, path.left_out()
     close = {"atol": 1e-3, "rtol": 1e-3}
     assert_allclose(H @ solve_ridge(H, T, weights, C), expected, **close)
     assert_allclose(H @ coefs[:, 0], expected, **close)

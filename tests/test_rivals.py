@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from replication import inductive_p_values, transductive_p_values
-from replication.methods.rivals import conformity
+from replication.methods.conformal.rivals import conformity
 
 TREE = DecisionTreeClassifier(random_state=0)
 

@@ -5,20 +5,22 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from operator import add
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.cluster import KMeans
 from sklearn.datasets import make_classification
 from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import replication as rp
-from replication.core import threads
-from replication.core.hidden import HiddenLayer
-from replication.core.scaling import Scaler
+from replication.core import blas, threads
+from replication.core.layer import HiddenLayer
+from replication.core.scaler import Scaler
 
 X, y = make_classification(12_000, 8, n_informative=5, n_classes=3, random_state=0)
 MODELS = [
@@ -57,13 +59,13 @@ def allow(count):
 @pytest.fixture
 def workers(monkeypatch):
     """The threads that compute activations, each with the BLAS limit that it worked under."""
-    seen, centred = set(), HiddenLayer.centred
+    seen, fill = set(), HiddenLayer.fill
 
     def spy(*args):
         seen.add((threading.get_ident(), max(blas_threads())))
-        return centred(*args)
+        return fill(*args)
 
-    monkeypatch.setattr(HiddenLayer, "centred", spy)
+    monkeypatch.setattr(HiddenLayer, "fill", spy)
     return seen
 
 
@@ -134,7 +136,7 @@ def test_fits_from_many_threads_at_once():
 
 def test_a_seed_gives_numpys_numbers_in_every_thread():
     def weights(seed):
-        return HiddenLayer.draw(Scaler.identity(50), 500, seed).weights
+        return HiddenLayer.draw(Scaler.identity(50), 500, "sigmoid", seed).weights
 
     expected = [np.random.RandomState(seed).uniform(-1, 1, (500, 51)).T[1:] for seed in range(200)]
     with ThreadPoolExecutor(6) as pool:
@@ -159,6 +161,47 @@ def test_the_first_to_borrow_can_be_the_first_to_return():
     assert blas_threads() == {3}
 
 
+@pytest.mark.parametrize("ours_first", [True, False])
+def test_another_librarys_limit_can_overlap_ours_either_way(ours_first):
+    """Each puts back the number that it found, and the first to start is the first to end."""
+
+    @contextmanager
+    def ours():
+        with threads.borrowed_cores(), threadpool_limits(1, "blas"):  # as in CSD-ELM's k-means
+            yield
+
+    def theirs():
+        return threadpool_limits(1, "blas")
+
+    first, second = (ours, theirs) if ours_first else (theirs, ours)
+    entered, left = threading.Event(), threading.Event()
+
+    def later():
+        with second():
+            entered.set()
+            left.wait()
+
+    other = threading.Thread(target=later)
+    with first():
+        other.start()
+        entered.wait()
+    left.set()
+    other.join()
+    assert blas_threads() == {3}
+
+
+@pytest.mark.parametrize("model", [MODELS[0], MODELS[2]], ids=repr)
+def test_fits_beside_k_means_leave_the_threads_as_they_were(model):
+    def repeat(estimator):
+        for _ in range(10):
+            clone(estimator).fit(X[:3000], y[:3000])
+
+    for _ in range(5):
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(repeat, [model, KMeans(3, n_init=2)]))
+        assert blas_threads() == {3}
+
+
 def test_a_workers_error_reaches_the_caller_and_frees_the_cores():
     with pytest.raises(ZeroDivisionError), threads.borrowed_cores():
         threads.fold(lambda i: 1 / (i - 20), range(40), add)
@@ -179,7 +222,7 @@ def test_an_interrupt_while_the_cores_are_borrowed_frees_them(monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
 def test_a_forked_process_does_not_wait_for_its_parents_threads():
     expected = outputs(MODELS[0])
-    with threads.LIMIT_LOCK:  # as when another thread is in CSD-ELM's k-means
+    with blas._lock:  # as when another thread is just taking the cores
         pool = multiprocessing.get_context("fork").Pool(1)
     with pool:
         assert_array_equal(pool.apply_async(outputs, MODELS[:1]).get(timeout=30), expected)
@@ -187,11 +230,12 @@ def test_a_forked_process_does_not_wait_for_its_parents_threads():
 
 def test_a_thread_can_fit_after_the_main_one_has_ended():
     code = """
-import threading, numpy, replication
+import threading, numpy
+from replication import ELMClassifier
 def late():
     threading.main_thread().join()
     X = numpy.random.default_rng(0).normal(size=(9000, 4))
-    print(replication.ELMClassifier().fit(X, X[:, 0] > 0).score(X, X[:, 0] > 0) > 0.9)
+    print(ELMClassifier().fit(X, X[:, 0] > 0).score(X, X[:, 0] > 0) > 0.9)
 threading.Thread(target=late).start()
 """
     process = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

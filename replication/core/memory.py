@@ -16,14 +16,22 @@ def check_memory(work: str, cells: int, cure: str) -> None:
         )
 
 
-def check_fit_memory(n_rows: int, n_features: int, n_hidden: int, n_classes: int) -> None:
-    n_hidden = int(n_hidden)  # a NumPy integer would overflow
+def check_fit_memory(shape: tuple[int, int], n_hidden: int, n_outputs: int) -> None:
+    (n_rows, n_features), n_hidden = shape, int(n_hidden)  # a NumPy integer would overflow
     order = min(n_rows, n_hidden)
     whole_h = 2 * n_rows * n_hidden if n_rows <= n_hidden else 0  # the N x N form's
+    work, cure = f"A fit of {n_hidden:,} nodes to {n_rows:,} rows", "Lower n_hidden."
+    if n_outputs >= n_hidden:
+        work, cure = f"{work} of {n_outputs:,} classes", "Is y a label, and not an identifier?"
+    cells = 2 * (n_features + 1) * n_hidden + 2 * n_rows * n_outputs + 3 * order**2 + whole_h
+    check_memory(work, cells, cure)
+
+
+def check_kernel_memory(n_rows: int, matrices: int) -> None:
     check_memory(
-        f"A fit of {n_hidden:,} nodes to {n_rows:,} rows of {n_classes:,} classes",
-        (n_features + 1) * n_hidden + 2 * n_rows * n_classes + 3 * order**2 + whole_h,
-        "Lower n_hidden." if n_hidden > n_classes else "Is y a label, and not an identifier?",
+        f"The kernel matrix of {n_rows:,} rows",
+        (matrices * n_rows + 1000) * n_rows,  # with the blocks that the threads work on
+        "Use ELMClassifier, whose memory does not grow with the rows, or take a sample of them.",
     )
 
 

@@ -3,29 +3,43 @@
 A = √w H and B = √w T, for row weights w and targets T.
 """
 
-from collections.abc import Callable
 from operator import iadd
 
 import numpy as np
 from numpy.typing import DTypeLike
 from scipy.linalg import lapack
 
-from replication.core.hidden import Activations
-from replication.core.rows import Matrix, row_blocks
+from replication.core.features import Features
+from replication.core.rows import row_blocks
 from replication.core.threads import borrowed_cores, fold, spread
 
 Pair = tuple[np.ndarray, np.ndarray]
 
+KERNEL_ROWS = 128  # in a block of a kernel matrix, which is as wide as the training table is long
 
-def weighted(H: Matrix, T: np.ndarray, weights: np.ndarray, rows: slice) -> Pair:
+
+def weighted(H: Features, T: np.ndarray, weights: np.ndarray, rows: slice) -> Pair:
     """Some rows of A and B. They may be views of H and T."""
     if (weights[rows] == 1).all():
-        return np.asarray(H[rows], dtype=float), np.asarray(T[rows], dtype=float)
+        return H[rows], np.asarray(T[rows], dtype=float)
     root = np.sqrt(weights[rows], dtype=float)[:, None]
     return root * H[rows], root * T[rows]
 
 
-def multiply(H: Matrix, coefs: np.ndarray) -> np.ndarray:
+def kernel_matrix(H: Features, weights: np.ndarray) -> np.ndarray:
+    """√w K √w, which takes the place of A Aᵀ."""
+    K, root = np.empty(H.shape), np.sqrt(weights)
+
+    def fill(rows: slice) -> None:
+        H.map.fill(H.X[rows], K[rows])
+        K[rows] *= root[rows, None] * root
+
+    with borrowed_cores():
+        spread(fill, row_blocks(H, KERNEL_ROWS))
+    return K
+
+
+def multiply(H: Features, coefs: np.ndarray) -> np.ndarray:
     """The outputs H β."""
     columns = coefs.reshape(len(coefs), -1)
     outputs = np.empty((H.shape[0], columns.shape[1]))
@@ -34,38 +48,45 @@ def multiply(H: Matrix, coefs: np.ndarray) -> np.ndarray:
         np.matmul(H[rows], columns, out=outputs[rows])
 
     with borrowed_cores():
-        spread(fill, row_blocks(H))
+        spread(fill, row_blocks(H, KERNEL_ROWS if H.map.is_kernel else None))
     return outputs.reshape(-1, *coefs.shape[1:])
 
 
+def column_means(H: Features, weights: np.ndarray) -> np.ndarray:
+    with borrowed_cores():
+        return fold(lambda rows: weights[rows] @ H[rows], row_blocks(H), iadd) / weights.sum()
+
+
 def normal_equations(
-    H: Matrix, T: np.ndarray, weights: np.ndarray, dtype: DTypeLike = float
+    H: Features, T: np.ndarray, weights: np.ndarray, dtype: DTypeLike = float
 ) -> Pair:
-    """AᵀA and AᵀB. A hidden layer's blocks are multiplied in `dtype`, and summed in float64."""
-    n_hidden = H.shape[1]
-    if not isinstance(H, Activations):
-        return _summed(
-            lambda rows: np.hstack(weighted(H, T, weights, rows)), row_blocks(H), n_hidden
-        )
-    layer = H.layer.with_idle_nodes(1 + T.shape[1])
+    """AᵀA and AᵀB. The blocks are multiplied in `dtype`, and summed in float64."""
+    width, (scale, shift) = H.shape[1], H.map.scale_and_shift
+    unequal = (weights != 1).any()
 
-    # With Z = 2H - 1, which saves two passes over each block, and has smaller sums to round.
-    def centred(rows: slice) -> np.ndarray:
-        block = layer.centred(H.X[rows], dtype)
-        block[:, n_hidden], block[:, n_hidden + 1 :] = 1, T[rows]
-        if not (weights[rows] == 1).all():
+    def product(rows: slice) -> np.ndarray:
+        block = np.empty((len(T[rows]), width + 1 + T.shape[1]), dtype)  # [Z 1 T]
+        block[:, width:] = 0
+        H.map.fill(H.X[rows], block)
+        block[:, width], block[:, width + 1 :] = 1, T[rows]
+        if unequal:
             block *= np.sqrt(weights[rows]).astype(dtype)[:, None]
-        return block
+        # One symmetric product reads the block once; its BᵀB is waste, and dear if B is the wider.
+        return (block if block.shape[1] <= 2 * width else block[:, :width]).T @ block
 
-    gram, sums = _summed(centred, row_blocks(H, dtype=dtype), n_hidden)
-    shift = sums[:, 0] + weights.sum() / 2
-    gram += shift
-    gram += shift[:, None]
-    gram /= 4
-    return gram, (sums[:, 1:] + weights @ T) / 2
+    def add(total: np.ndarray, part: np.ndarray) -> np.ndarray:
+        return iadd(total.astype(float, copy=False), part)
+
+    total = fold(product, row_blocks(H, dtype=dtype), add)[:width]
+    gram, sums = total[:, :width].astype(float), total[:, width:].astype(float)
+    cross = shift * (sums[:, 0] + shift * weights.sum() / 2)  # from Z to H = scale (Z + shift)
+    gram += cross
+    gram += cross[:, None]
+    gram *= scale**2
+    return gram, scale * (sums[:, 1:] + shift * (weights @ T))
 
 
-def misfit(H: Matrix, T: np.ndarray, weights: np.ndarray, coefs: np.ndarray) -> np.ndarray:
+def misfit(H: Features, T: np.ndarray, weights: np.ndarray, coefs: np.ndarray) -> np.ndarray:
     """Aᵀ(B - A β), without the rounding of AᵀA."""
 
     def part(rows: slice) -> np.ndarray:
@@ -75,27 +96,16 @@ def misfit(H: Matrix, T: np.ndarray, weights: np.ndarray, coefs: np.ndarray) -> 
     return fold(part, row_blocks(H), iadd)
 
 
-def triangular_form(H: Matrix, T: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The R of [A B] = QR, which poses the same least-squares problem in L + k rows."""
-    triangle = np.zeros((H.shape[1] + T.shape[1],) * 2)
+def reduced(H: Features, T: np.ndarray, weights: np.ndarray) -> Pair:
+    """An A and a B of L rows with the same solutions: the top of R, where [A B] = QR."""
+    width = H.shape[1]
+    triangle = np.zeros((width + T.shape[1],) * 2)
     for rows in row_blocks(H):  # on one core, since SciPy's LAPACK keeps the interpreter's lock
         triangle = add_rows(triangle, np.hstack(weighted(H, T, weights, rows)))
-    return triangle
+    return triangle[:width, :width], triangle[:width, width:]
 
 
 def add_rows(triangle: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The R of a QR factorisation, after more rows."""
     columns_at_once = min(16 if len(triangle) < 500 else 32, len(triangle))
     return lapack.dtpqrt(0, columns_at_once, triangle, np.asarray_chkfinite(rows))[0]
-
-
-def _summed(block: Callable[[slice], np.ndarray], blocks: list[slice], width: int) -> Pair:
-    """AᵀA and AᵀB from blocks of [A B], where A is `width` wide."""
-
-    def product(rows: slice) -> np.ndarray:
-        both = block(rows)
-        # One symmetric product reads the block once; its BᵀB is waste, and dear if B is the wider.
-        return (both if both.shape[1] <= 2 * width else both[:, :width]).T @ both
-
-    total = fold(product, blocks, lambda total, part: iadd(total.astype(float, copy=False), part))
-    return total[:width, :width].astype(float), total[:width, width:].astype(float)

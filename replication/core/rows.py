@@ -1,7 +1,7 @@
 """Ways to take some of a table's rows: in blocks, or as a sample."""
 
 from functools import cache
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -9,18 +9,11 @@ from numpy.typing import DTypeLike
 BLOCK_BYTES = 2**20  # of one block of rows, which should stay in a core's cache
 THIN, TALL = 3072, 4096  # rows: thinner blocks of a wide matrix are slow, and taller gain nothing
 
-
-class Matrix(Protocol):
-    """An array, or anything else that gives blocks of rows on demand."""
-
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-
-    def __getitem__(self, rows: slice, /) -> np.ndarray: ...
+Rows = Any  # a table of numbers: a NumPy array, or a SciPy `csr_array`
 
 
 def row_blocks(
-    M: Matrix, size: int | None = None, first: int = 0, dtype: DTypeLike = float
+    M: Any, size: int | None = None, first: int = 0, dtype: DTypeLike = float
 ) -> list[slice]:
     """M's rows from `first` on, `size` at a time: by default, in equal blocks that suit the cache.
 

@@ -7,7 +7,7 @@ So it is measured, on a sample of the rows that is multiplied in both precisions
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from replication.core.hidden import Activations
+from replication.core.features import Features
 from replication.core.products import normal_equations
 from replication.core.rows import row_blocks, sample_rows
 
@@ -16,13 +16,13 @@ FEWEST_BLOCKS = 16  # or the measuring costs more than float32 saves
 
 
 def solve_in_float32(
-    H: Activations, T: np.ndarray, weights: np.ndarray, C: float
+    H: Features, T: np.ndarray, weights: np.ndarray, C: float
 ) -> np.ndarray | None:
     """β, or None if float32 would not be right or not be faster."""
     if len(blocks := row_blocks(H, dtype=np.float32)) < FEWEST_BLOCKS:
         return None
     rows = sample_rows(weights, blocks[0].stop)
-    sample = Activations(H.layer, H.X[rows]), T[rows], np.ones(len(rows))
+    sample = Features(H.map, H.X[rows]), T[rows], np.ones(len(rows))
     scale = len(weights) / len(rows)
     mean = weights.mean()
     weights, C = weights / mean, C * mean  # the same problem, within float32's range

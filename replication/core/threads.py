@@ -16,7 +16,8 @@ from itertools import islice
 from typing import TypeVar
 
 from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
+
+from replication.core import blas
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,35 +25,22 @@ Result = TypeVar("Result")
 MANY_NODES = 2048  # past this, BLAS's own threads do as well, and need no Gram matrix each
 RUN = 16  # about the most items in one run, and the fewest runs
 
-LIMIT_LOCK = threading.Lock()  # held to change BLAS's limit, lest a stale one be put back
-_borrowed = threading.local()
+_borrowed = threading.local()  # `cores` is above 0 within `borrowed_cores`
 _machine_cores = cache(cpu_count)  # which, unlike BLAS, knows a container's quota
-
-if hasattr(os, "register_at_fork"):  # a thread that holds the lock is not in the child
-    os.register_at_fork(after_in_child=lambda: LIMIT_LOCK.release() if LIMIT_LOCK.locked() else 0)
 
 
 @contextmanager
 def borrowed_cores() -> Iterator[None]:
-    """Hold BLAS to one thread, and let `fold` and `spread` in this thread use its cores.
-
-    The limit is usually the whole process's. A thread that finds it set leaves it alone and works
-    on one core, so that only the thread which saw the original number puts a number back.
-    """
-    before, limit = getattr(_borrowed, "cores", 1), None
-    try:
-        with LIMIT_LOCK:
-            if (cores := _blas_threads()) > 1:
-                limit = _blas().limit(limits=1).__enter__()
-                # threadpoolctl ignores this thread while another has a limit of its own in force.
-                if _blas_threads() == 1:
-                    _borrowed.cores = min(cores, _machine_cores())
+    """Hold BLAS to one thread, and let `fold` and `spread` in this thread use its cores."""
+    if getattr(_borrowed, "cores", 0):
         yield
-    finally:
-        _borrowed.cores = before
-        if limit is not None:
-            with LIMIT_LOCK:
-                limit.__exit__(None, None, None)
+        return
+    with blas.one_thread() as cores:
+        try:
+            _borrowed.cores = min(cores, _machine_cores())
+            yield
+        finally:
+            _borrowed.cores = 0
 
 
 def cores_for(n_hidden: int, up_to: int = MANY_NODES) -> AbstractContextManager[None]:
@@ -77,8 +65,8 @@ def fold(
     # Handing over each item on its own would cost a tenth of the time.
     count = min(len(items), max(RUN, 2 * (len(items) // (2 * RUN))))
     runs = [items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)]
-    cores = getattr(_borrowed, "cores", 1)
-    if cores == 1:
+    cores = getattr(_borrowed, "cores", 0)
+    if cores <= 1:
         return reduce(combine, map(of_run, runs))
     if count <= cores:  # waking a thread takes time, so this one takes the first run itself
         others = [_start(of_run, run, cores) for run in runs[1:]]
@@ -113,12 +101,3 @@ def _start(work: Callable[[Item], Result], item: Item, cores: int) -> Callable[[
 @cache  # starting threads takes as long as a small fit; a forked process needs its own
 def _pool(cores: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cores, thread_name_prefix="elm")
-
-
-@cache  # finding the libraries takes longer than a small fit
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
-def _blas_threads() -> int:
-    return max((library.num_threads for library in _blas().lib_controllers), default=1)

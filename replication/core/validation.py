@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, time, timedelta
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_numeric_dtype, is_string_dtype
-from sklearn.base import BaseEstimator
+from scipy.sparse import csr_array, issparse
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import check_array, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from replication.core.rows import Rows
+from replication.frames import as_pandas
+
 CURE = "Put replication.make_encoder() first in a pipeline: it encodes text and fills in gaps."
-ARRAY_RULES = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
 
 
 @contextmanager
@@ -48,39 +53,39 @@ def check_classes(labels: np.ndarray, holder: str = "y") -> tuple[np.ndarray, np
 
 def check_training_rows(
     model: BaseEstimator, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[Rows, np.ndarray, np.ndarray]:
     """X, y and the row weights as arrays, less the rows of weight 0. Records X's columns."""
-    rows, labels, weights = check_chunk(model, X, y, sample_weight, first=True)
-    if not len(rows):
+    rows, y, weights = check_chunk(model, X, y, sample_weight, first=True)
+    if not len(y):
         raise ValueError("sample_weight is zero for every row.")
-    if labels.dtype.kind not in "biu":  # whole numbers always pass, and the check is slow
-        check_classification_targets(labels)
-    return rows, labels, weights
+    if isinstance(model, RegressorMixin):
+        return rows, _check_targets(y), weights
+    if y.dtype.kind not in "biu":  # whole numbers always pass, and the check is slow
+        check_classification_targets(y)
+    return rows, y, weights
 
 
 def check_chunk(
     model: BaseEstimator, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, first: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[Rows, np.ndarray, np.ndarray]:
     """The same for a part of a stream, of which no row may be left. The first sets the columns."""
-    _refuse_non_numbers(X)
+    X = _refuse_non_numbers(X)
     check_labels(y)
     rows, labels = _validate(model, X, y, first)
-    _refuse_gaps(model, rows)
-    weights = _check_weights(sample_weight, len(rows))
+    rows, weights = _refuse_gaps(model, rows), _check_weights(sample_weight, len(labels))
     if weights.all():
         return rows, labels, weights
     kept = weights > 0
     return rows[kept], labels[kept], weights[kept]
 
 
-def check_new_rows(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
+def check_new_rows(model: BaseEstimator, X: ArrayLike) -> Rows:
     """X as an array, with the columns that the model was fitted on."""
     check_is_fitted(model)
-    _refuse_non_numbers(X)
-    ready = _is_ready(X, 2, "df") and _has_the_columns(model, X)
-    rows: Any = X if ready else validate_data(model, X, reset=False, **ARRAY_RULES)
-    _refuse_gaps(model, rows)
-    return rows
+    rows = _refuse_non_numbers(X)
+    if not (_is_ready(rows, 2, "df") and _has_the_columns(model, rows)):
+        rows = validate_data(model, rows, reset=False, **_array_rules(model))
+    return _refuse_gaps(model, rows)
 
 
 def column_names(model: BaseEstimator) -> np.ndarray:
@@ -95,14 +100,20 @@ def list_columns(names: list[Any]) -> str:
     return f"column{'s' if len(names) > 1 else ''} {shown}{more}"
 
 
-def _validate(model: BaseEstimator, X: Any, y: Any, first: bool) -> tuple[np.ndarray, np.ndarray]:
+def _validate(model: BaseEstimator, X: Any, y: Any, first: bool) -> tuple[Rows, np.ndarray]:
     """`validate_data`, which takes a fifth of a small fit to find that arrays need nothing."""
     if _is_ready(X, 2, "df") and _is_ready(y, 1, "?bhilqU") and len(X) == len(y):
         if first:
             model.n_features_in_ = X.shape[1]
         if _has_the_columns(model, X):
             return X, y
-    return validate_data(model, X, y, reset=first, **ARRAY_RULES)
+    several = isinstance(model, RegressorMixin)
+    return validate_data(model, X, y, reset=first, multi_output=several, **_array_rules(model))
+
+
+def _array_rules(model: BaseEstimator) -> dict[str, Any]:
+    sparse = get_tags(model).input_tags.sparse and "csr"
+    return {"dtype": [np.float64, np.float32], "ensure_all_finite": False, "accept_sparse": sparse}
 
 
 def _has_the_columns(model: BaseEstimator, X: Any) -> bool:
@@ -112,6 +123,12 @@ def _has_the_columns(model: BaseEstimator, X: Any) -> bool:
 def _is_ready(array: Any, ndim: int, types: str) -> bool:
     plain = type(array) is np.ndarray and array.dtype.isnative
     return plain and array.ndim == ndim and array.size > 0 and array.dtype.char in types
+
+
+def _check_targets(y: np.ndarray) -> np.ndarray:
+    if y.dtype.kind in "mM" or _is_text(pd.Series(y.ravel())):
+        raise ValueError("y holds text or dates, and a regressor needs numbers. Is it a class?")
+    return check_array(y, dtype=float, ensure_2d=False, input_name="y")
 
 
 def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
@@ -130,35 +147,47 @@ def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
     return weights
 
 
-def _refuse_non_numbers(X: Any) -> None:
+def _refuse_non_numbers(X: Any) -> Any:
+    """X again, with another library's frame as pandas'."""
+    table = X = as_pandas(X)
     if not isinstance(X, pd.DataFrame):
-        X = np.asarray(X)
-        if X.ndim != 2 or X.dtype.kind not in "OSU":
-            return
-    table = pd.DataFrame(X)
+        cells = np.asarray(X)
+        if cells.ndim != 2 or cells.dtype.kind not in "OSUmM":
+            return X
+        table = pd.DataFrame(cells)
     if text := [name for name, column in table.items() if _is_text(column)]:
         raise ValueError(f"X has text, categories or dates in {list_columns(text)}. {CURE}")
     # pd.NA among objects cannot even become a float, so it would not reach _refuse_gaps.
     _refuse_missing(
         [name for name, cells in table.items() if cells.dtype == object and cells.hasnans]
     )
+    return X
 
 
 def _is_text(column: pd.Series) -> bool:
     if not is_string_dtype(column.dtype):  # object columns count as string columns
         return not is_numeric_dtype(column.dtype)
-    words = column[[isinstance(cell, str) for cell in column]]
-    return bool(pd.to_numeric(words, errors="coerce").isna().any())
+    words = column[[isinstance(cell, str | date | time | timedelta) for cell in column]]
+    return bool(pd.to_numeric(words.astype(str), errors="coerce").isna().any())
 
 
-def _refuse_gaps(model: BaseEstimator, X: np.ndarray) -> None:
+def _refuse_gaps(model: BaseEstimator, X: Rows) -> Rows:
+    """X again; if sparse, with each cell stored once."""
+    if issparse(X) and not (X := csr_array(X)).has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    cells = X.data[None] if issparse(X) else X
     # A sum is the quickest look, but it can overflow.
-    if np.isfinite(np.einsum("ij->", X)) or np.isfinite([X.min(), X.max()]).all():
-        return
-    names = column_names(model)
-    _refuse_missing(names[np.isnan(X).any(axis=0)].tolist())
-    infinite = names[np.isinf(X).any(axis=0)].tolist()
-    raise ValueError(f"X has infinite values in {list_columns(infinite)}. Replace or drop them.")
+    if np.isfinite(np.einsum("ij->", cells)) or np.isfinite([cells.min(), cells.max()]).all():
+        return X
+
+    def names_where(found: np.ndarray) -> list[Any]:
+        columns = np.unique(X.indices[found[0]]) if issparse(X) else found.any(axis=0)
+        return column_names(model)[columns].tolist()
+
+    _refuse_missing(names_where(np.isnan(cells)))
+    infinite = list_columns(names_where(np.isinf(cells)))
+    raise ValueError(f"X has infinite values in {infinite}. Replace or drop them.")
 
 
 def _refuse_missing(columns: list[Any]) -> None:

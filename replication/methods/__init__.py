@@ -1,1 +1,1 @@
-"""One module a paper."""
+"""One file or one folder for each method."""

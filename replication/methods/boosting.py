@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
 from sklearn.utils.validation import has_fit_parameter
 
-from replication.core.hidden import Seed
 from replication.core.ridge import EPSILON
+from replication.core.seeds import Seed, seeded_copies
 from replication.core.settings import check_count, check_flag
 from replication.core.validation import (
     all_or_nothing,
@@ -16,13 +16,13 @@ from replication.core.validation import (
     check_new_rows,
     check_training_rows,
 )
-from replication.methods.members import seeded_copies
-from replication.methods.os_elm import OSELMClassifier
+from replication.methods.online import OSELMClassifier
+from replication.storage import Stamped
 
 TIE = 1e-12  # a member that repeats the last one's mistakes is at chance, but for rounding
 
 
-class BoostedELMClassifier(ClassifierMixin, BaseEstimator):
+class BoostedELMClassifier(Stamped, ClassifierMixin, BaseEstimator):
     """AdaBoost that keeps the rows' total weight, and so the strength of each member's penalty.
 
     A member that is no better than chance is dropped, and the next round draws a new one. If all
@@ -46,6 +46,20 @@ class BoostedELMClassifier(ClassifierMixin, BaseEstimator):
     estimators_ : the members that were kept.
     estimator_errors_ : their weighted training errors, e_t.
     estimator_weights_ : their votes, as scikit-learn counts them: twice the paper's a_t.
+
+    References
+    ----------
+    Cai (2017). An ensemble algorithm of online sequential extreme learning machines based on
+    AdaBoost. Software Guide, no. 4, 49-50.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(return_X_y=True)
+    >>> weak = OSELMClassifier(10, random_state=0)
+    >>> model = BoostedELMClassifier(weak, n_estimators=20, random_state=0)
+    >>> round(weak.fit(X, y).score(X, y), 1), round(model.fit(X, y).score(X, y), 1)
+    (0.6, 0.9)
     """
 
     def __init__(

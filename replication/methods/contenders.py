@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from imblearn.ensemble import BalancedRandomForestClassifier
 from imblearn.pipeline import make_pipeline
 from numpy.typing import ArrayLike
@@ -14,14 +15,15 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils import compute_sample_weight
 
-from replication.core.elm import ELMClassifier
-from replication.methods.auto_elm import AutoELMClassifier
+from replication.methods.auto import AutoELMClassifier
 from replication.methods.boosting import BoostedELMClassifier
-from replication.methods.conformal_elm import ConformalELMClassifier
-from replication.methods.csd_elm import CSDELMClassifier
-from replication.methods.fcm_elm import FCMUnderSampler
-from replication.methods.rotation_ensemble import RotationEnsembleClassifier
+from replication.methods.conformal import ConformalELMClassifier
+from replication.methods.csd import CSDELMClassifier
+from replication.methods.elm import ELMClassifier
+from replication.methods.fcm import FCMUnderSampler
+from replication.methods.rotation import RotationEnsembleClassifier
 
+TIE_BREAK = 1e-13  # too small to reorder p-values that differ, up to a million rows a class
 SVM_ROWS = 20_000  # its time grows with the square of the rows, or faster
 
 
@@ -36,7 +38,7 @@ def contenders(seed: int, n_rows: int = 0) -> dict[str, BaseEstimator]:
         "FCM-ELM": make_pipeline(FCMUnderSampler(**seeded), ELMClassifier(**seeded)),
         "Boosted OS-ELM": _BalancedBoosting(**seeded),
         "R-ELM-C": RotationEnsembleClassifier(ELMClassifier(scaling=None, **balanced), **seeded),
-        "ELM-JCP per class": ConformalELMClassifier(**seeded),
+        "ELM-JCP per class": _LargestPValue(**seeded),
         "Balanced forest": BalancedRandomForestClassifier(**seeded),
         "Logistic regression": make_pipeline(
             StandardScaler(), LogisticRegression(max_iter=5000, **balanced)
@@ -80,3 +82,14 @@ def tuned_contenders(
 class _BalancedBoosting(BoostedELMClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: None = None) -> Self:  # type: ignore[override]
         return super().fit(X, y, compute_sample_weight("balanced", y))
+
+
+class _LargestPValue(ConformalELMClassifier):
+    """Its ELM has no class weights. Per-class p-values are its way to give a rare class its due."""
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        ranks = self.predict_pvalues(X) + TIE_BREAK * np.tanh(self.conformity_scores(X))
+        return self._shaped(ranks)
+
+    def predict_frame(self, X: ArrayLike, *, significance: float = 0.05) -> pd.DataFrame:
+        return super().predict_frame(X, significance=significance).assign(label=self.predict(X))

@@ -1,6 +1,5 @@
 """Many classifiers on the same folds: their scores, their ranks, and what they cost."""
 
-import warnings
 from time import process_time
 from typing import Any
 
@@ -22,9 +21,7 @@ QUALITY = {"gmean": "G-mean", "auc": "ROC AUC", "ap": "average precision"}
 
 def comparison_scores(method: str, model: Any, split: Split) -> Row:
     """Fit a classifier: its test scores, and the CPU time to fit and to label the test rows."""
-    with split.trying(method), warnings.catch_warnings():
-        # The conformal ELM's advice on tiny classes. Here its scores show the harm.
-        warnings.filterwarnings("ignore", "Class .* has so few training rows")
+    with split.trying(method):
         start = process_time()
         predicted = model.fit(split.X_train, split.y_train).predict(split.X_test)
         seconds = process_time() - start

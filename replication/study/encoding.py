@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_string_dtype
 from scipy.sparse import issparse
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_is_fitted, validate_data
+
+from replication.frames import GivesPandas, as_pandas
+from replication.storage import Stamped
 
 MANY_VALUES = 50  # text with more distinct values, in most of its rows, is no set of categories
 
@@ -35,13 +38,13 @@ def make_encoder() -> FeatureUnion:
             ("categories", categories, make_column_selector(dtype_exclude="number")),
         ],
         verbose_feature_names_out=False,
-    )
+    ).set_output(transform="default")  # whatever scikit-learn's global setting
     # A union of one, because imbalanced-learn's pipeline refuses a Pipeline as a step.
     steps = make_pipeline(ColumnKinds(), columns)
     return FeatureUnion([("encoder", steps)], verbose_feature_names_out=False)
 
 
-class ColumnKinds(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class ColumnKinds(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
     """Learns which columns are nominal; gives those as plain strings and the rest as floats."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -57,6 +60,7 @@ class ColumnKinds(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _table(self, X: Any, reset: bool) -> pd.DataFrame:
         if issparse(X):
             raise TypeError("X is sparse, and a dense table is needed: pass X.toarray().")
+        X = as_pandas(X)
         validate_data(self, X, reset=reset, skip_check_array=True)  # the columns' names and order
         return pd.DataFrame(X)
 

@@ -15,6 +15,7 @@ from joblib import Parallel, delayed, parallel_config
 from sklearn.model_selection import BaseCrossValidator
 from threadpoolctl import threadpool_limits
 
+from replication.frames import as_pandas
 from replication.study.datasets import load_dataset
 from replication.study.encoding import make_encoder
 from replication.study.fingerprint import table_digest
@@ -96,7 +97,7 @@ def _plan(
     tasks: list[_Task] = []
     for name, (X, y) in datasets.items():
         with blame(f"{name} could not be split"):
-            data[name] = pd.DataFrame(X), number_classes(y)
+            data[name] = pd.DataFrame(as_pandas(X)), number_classes(y)
             for number, (train, test) in enumerate(_splits(cv, *data[name], seed)):
                 tasks.append(_Task(len(tasks), name, number, train, test))
     if not tasks:
@@ -145,7 +146,7 @@ def _run_split(trial: Trial, seed: int, data: Data, task: _Task) -> tuple[int, p
         threadpool_limits(1),
         parallel_config("sequential"),
     ):
-        encoder = make_encoder()
+        encoder = make_encoder().set_output(transform="default")
         X_train, X_test = encoder.fit_transform(X.iloc[train]), encoder.transform(X.iloc[test])
         entropy = np.random.SeedSequence([seed, zlib.crc32(name.encode()), number])
         own_seed = int(entropy.generate_state(1)[0])

@@ -8,9 +8,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils.validation import check_is_fitted
 
+from replication.frames import GivesPandas, as_pandas
+from replication.storage import Stamped
 from replication.study.files.columns import Column, Marks, column_key, folded
 from replication.study.files.dataset import Conventions
 from replication.study.files.features import EMPTY
@@ -19,7 +21,7 @@ from replication.study.files.numbers import MISSING, parse, unambiguous
 from replication.study.wording import listed
 
 
-class MatchColumns(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
     """Takes the training table's columns from a DataFrame by name, and ignores any others.
 
     Cells may be text, as `read_rows` gives them. `conventions` are the training file's.
@@ -29,12 +31,13 @@ class MatchColumns(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.conventions = conventions
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self.feature_names_in_ = _frame(X).columns.to_numpy(dtype=object)
+        X = _frame(X)
+        self.feature_names_in_ = X.columns.to_numpy(dtype=object)
         self.n_features_in_ = X.shape[1]
         self.categories_ = {
             name: _as_text(cells.dropna().drop_duplicates()).tolist()
             for name, cells in X.items()
-            if not is_numeric_dtype(cells) or cells.dtype == bool
+            if not is_numeric_dtype(cells) or cells.dtype.kind == "b"
         }
         return self
 
@@ -86,7 +89,7 @@ def _categories(name: str, cells: pd.Series, categories: list[str]) -> pd.Catego
 
 
 def _frame(X: Any) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame):
+    if not isinstance(X := as_pandas(X), pd.DataFrame):
         raise TypeError(f"Expected a DataFrame, as read_rows(path) gives; got {type(X).__name__}.")
     return X
 

@@ -1,4 +1,7 @@
-"""The undersampling step of FCM-ELM: keep the rows nearest to the centres of fuzzy clusters."""
+"""The undersampling step of FCM-ELM: keep the rows nearest to the centres of fuzzy clusters.
+
+Fuzzy c-means (Bezdek 1981) minimises Σ_i Σ_j u_ij^m |x_j - c_i|², with Σ_i u_ij = 1.
+"""
 
 from typing import Any
 
@@ -7,17 +10,22 @@ import pandas as pd
 from imblearn.under_sampling.base import BaseUnderSampler
 from imblearn.utils import check_target_type
 from scipy.sparse import issparse
+from scipy.spatial.distance import cdist
 from sklearn.utils import Tags, check_random_state
 
-from replication.core.hidden import Seed
 from replication.core.memory import check_cells
-from replication.core.scaling import fit_scaler
-from replication.core.settings import check_above, check_count
+from replication.core.scaler import fit_scaler
+from replication.core.seeds import Seed
+from replication.core.settings import check_above, check_choice, check_count
 from replication.core.validation import check_labels, check_training_rows
-from replication.methods.fuzzy_cmeans import fuzzy_cmeans
+from replication.frames import as_pandas, take_rows
+from replication.storage import Stamped
+
+TINY = np.finfo(float).tiny
+RELATIVE_TOL = 1e-5
 
 
-class FCMUnderSampler(BaseUnderSampler):
+class FCMUnderSampler(Stamped, BaseUnderSampler):
     """Cuts a class down to the rows that lie nearest to the centres of its fuzzy clusters.
 
     The rows come back as they were given, in their order, and a DataFrame keeps its index.
@@ -47,9 +55,19 @@ class FCMUnderSampler(BaseUnderSampler):
     ----------
     sample_indices_ : the positions of the rows kept, ascending.
     sampling_strategy_ : dict from a class to the number of its rows to keep.
-    cluster_centers_ : dict from a class that was cut to its centres, in the units of X. They
-        are centres of the rows as scaled, so "robust" holds them inside the range that it clips to.
+    cluster_centers_ : dict from a class that was cut to its centres, in the units of X.
     labels_ : each row's cluster within its class, or -1 if the class was not cut.
+
+    References
+    ----------
+    An extreme learning machine algorithm based on clustering undersampling (in Chinese). Our copy
+    names no authors or year.
+
+    Examples
+    --------
+    >>> X, y = [[1], [2], [3], [11], [12], [13], [6], [7]], ["common"] * 6 + ["rare"] * 2
+    >>> FCMUnderSampler(2, random_state=0).fit_resample(X, y)
+    ([[2], [12], [6], [7]], ['common', 'common', 'rare', 'rare'])
     """
 
     def __init__(
@@ -76,7 +94,13 @@ class FCMUnderSampler(BaseUnderSampler):
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         """The rows of X and y that are kept, each in the kind of container that it came in."""
         check_labels(y)  # the base class would fail to sort them, and not say why
-        return super().fit_resample(X, y)
+        # The base class takes every library's frames and series for pandas'.
+        table, labels = as_pandas(X), as_pandas(y)
+        kept = super().fit_resample(table, labels)
+        return (
+            kept[0] if table is X else take_rows(X, self.sample_indices_),
+            kept[1] if labels is y else take_rows(y, self.sample_indices_),
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -85,10 +109,7 @@ class FCMUnderSampler(BaseUnderSampler):
 
     def _check_X_y(self, X: Any, y: Any) -> tuple[Any, np.ndarray, bool]:
         check_count("n_clusters", self.n_clusters)
-        if self.allocation not in ("proportional", "equal"):
-            raise ValueError(
-                f"allocation must be 'proportional' or 'equal'; got {self.allocation!r}."
-            )
+        check_choice("allocation", self.allocation, ["proportional", "equal"])
         check_above("fuzzifier", self.fuzzifier, 1)
         check_count("max_iter", self.max_iter)
         if self.tol is not None:
@@ -132,6 +153,40 @@ class FCMUnderSampler(BaseUnderSampler):
         shares = sizes if self.allocation == "proportional" else np.ones_like(sizes)
         rank = pd.Series(squares.min(axis=0)).groupby(cluster).rank(method="first").to_numpy()
         return centres, cluster, rank <= apportion(n_kept, shares, sizes)[cluster]
+
+
+def fuzzy_cmeans(
+    X: np.ndarray, start: np.ndarray, fuzzifier: float, max_iter: int, tol: float | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The centres, and the squared distances to them (clusters x rows).
+
+    `start` holds the first memberships (clusters x rows). It stops when the objective moves by
+    no more than `tol`, as MATLAB does. A fixed `tol` can stop a tight cloud of rows, or a large
+    fuzzifier, at the random start; None makes it a small share of the objective per row.
+    """
+    centres = np.tile(X.mean(axis=0), (len(start), 1))
+    squares = np.empty(start.shape)
+    weights, previous = start**fuzzifier, np.inf
+    for _ in range(max_iter):
+        totals = weights.sum(axis=1, keepdims=True)
+        np.divide(weights @ X, totals, out=centres, where=totals > TINY)  # an empty one stays put
+        cdist(centres, X, "sqeuclidean", out=squares)
+        objective = np.vdot(weights, squares)
+        if abs(previous - objective) <= (RELATIVE_TOL * objective / len(X) if tol is None else tol):
+            break
+        weights, previous = memberships(squares, fuzzifier), objective
+        weights **= fuzzifier
+    return centres, squares
+
+
+def memberships(squares: np.ndarray, fuzzifier: float) -> np.ndarray:
+    """u_ij = 1 / Σ_k (d_ij / d_kj)^(2/(m-1)). A row on a centre belongs to it alone."""
+    # Ratios to the nearest centre lie in [0, 1], so no power of them can overflow.
+    nearest = squares.min(axis=0)
+    ratios = np.divide(nearest, squares, out=np.ones_like(squares), where=squares > 0)
+    ratios **= 1 / (fuzzifier - 1)
+    ratios /= ratios.sum(axis=0)
+    return ratios
 
 
 def apportion(total: int, shares: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -1,13 +1,27 @@
-"""The members of an ensemble: copies of one estimator, each with its own seed."""
+"""Random numbers from a `random_state`, for one hidden layer or for an ensemble's members."""
 
+import threading
 from copy import deepcopy
 
+import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_random_state
 
-from replication.core.hidden import Seed
+Seed = int | np.random.RandomState | None
 
 SEEDS = 2**31 - 1  # what every estimator takes
+
+_spare = threading.local()
+
+
+def generator(seed: Seed) -> np.random.RandomState:
+    """For use at once: each thread seeds its one again, since a new one slows a small fit."""
+    if not isinstance(seed, int | np.integer):
+        return check_random_state(seed)
+    if not hasattr(_spare, "generator"):
+        _spare.generator = np.random.RandomState()
+    _spare.generator.seed(seed)
+    return _spare.generator
 
 
 def seeded_copies(base: BaseEstimator, count: int, random_state: Seed) -> list[BaseEstimator]:

@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from replication.core.features import FeatureMap
+from replication.core.layer import HiddenLayer
 from replication.core.rows import sample_rows
-from replication.core.scaling import LogTailScaler, Scaler, fit_scaler
+from replication.core.scaler import Scaler, fit_scaler
 
 FARTHEST = 5  # standard deviations
 RANK_ROWS = 1000  # that define the ranks in a larger table
@@ -38,7 +40,7 @@ class Views:
         # Unweighted, or one wild cell in a rare class would set its column's range.
         ranges = fit_scaler(X, np.ones(len(X)), "robust")
         columns = np.flatnonzero(~ranges.constant) if not ranges.constant.all() else np.array([0])
-        scaler = LogTailScaler(ranges.low[columns], ranges.high[columns], clip=False)
+        scaler = replace(ranges, low=ranges.low[columns], high=ranges.high[columns])
         sample, shares = X, weights
         if len(X) > RANK_ROWS:
             sample, shares = (
@@ -69,24 +71,22 @@ class Views:
 
 
 @dataclass(frozen=True)
-class Nodes:
+class Member(FeatureMap):
     """Maps a view's rows z to H: the nodes, then the inputs themselves, then a constant.
 
     A step is tanh(w·(z - c)), and a bump exp(-Σ q (z - c)²), around a training row c.
     """
 
     used: np.ndarray  # the features that any node sees
-    linear: np.ndarray
-    quadratic: np.ndarray | None  # of a bump
-    bias: np.ndarray
+    nodes: HiddenLayer
     inputs: np.ndarray
-    mean: np.ndarray | float = 0.0
-    scale: float = 1.0
+    mean: np.ndarray
+    scale: float
 
     @classmethod
     def draw(
         cls, design: Design, centres: np.ndarray, n_rows: int, random: np.random.RandomState
-    ) -> "Nodes":
+    ) -> "Member":
         n_nodes, n_features = centres.shape
         seen = design.features or n_features
         shares = np.full((n_features, n_nodes), 1 / n_features)  # of a feature in a node
@@ -99,52 +99,29 @@ class Nodes:
             inputs = random.choice(n_features, MAX_INPUTS, replace=False)
         used = np.flatnonzero(shares.any(axis=1))
         shares, c = shares[used], centres.T[used]
+        unscaled = Scaler.identity(len(used))
         if design.shape == "step":
             w = design.sharpness * np.sqrt(shares) * random.normal(size=shares.shape)
-            nodes = cls(used, w, None, -(w * c).sum(axis=0), inputs)
+            nodes = HiddenLayer(unscaled, np.vstack([-(w * c).sum(axis=0), w]), "tanh")
         else:
-            q = design.sharpness * shares
-            nodes = cls(used, 2 * q * c, -q, -(q * c**2).sum(axis=0), inputs)
+            nodes = HiddenLayer.bumps(unscaled, c, design.sharpness * shares)
         # One size for every kind of node, so that one range of penalties suits them all.
-        typical = nodes._activations(centres)
+        typical = nodes(centres[:, used])
         size = np.sqrt(typical.var(axis=0).sum())
-        return replace(nodes, mean=typical.mean(axis=0), scale=1 / max(size, 0.1))
+        return cls(used, nodes, inputs, typical.mean(axis=0), 1 / max(size, 0.1))
 
     @property
     def width(self) -> int:
-        return len(self.bias) + len(self.inputs) + 1
+        return self.nodes.width + len(self.inputs) + 1
 
-    def __call__(self, Z: np.ndarray) -> np.ndarray:
-        nodes = self._activations(Z)
+    def fill(self, X: np.ndarray, out: np.ndarray) -> None:
+        n_nodes, nodes = self.nodes.width, self.nodes(X[:, self.used])
         nodes -= self.mean
-        nodes *= self.scale
+        np.multiply(nodes, self.scale, out=out[:, :n_nodes])
         # More inputs than nodes keep a size each, or the few random directions would drown them.
-        inputs = Z[:, self.inputs] * (INPUTS_SIZE / np.sqrt(min(len(self.inputs), len(self.bias))))
-        return np.hstack([nodes, inputs, np.full((len(Z), 1), CONSTANT)])
-
-    def _activations(self, Z: np.ndarray) -> np.ndarray:
-        Z = Z[:, self.used]
-        sums = Z @ self.linear
-        sums += self.bias
-        if self.quadratic is None:
-            return np.tanh(sums, out=sums)
-        sums += Z**2 @ self.quadratic
-        return np.exp(sums.clip(min=-50, out=sums), out=sums)  # tinier numbers slow the products
-
-
-@dataclass(frozen=True)
-class LazyH:
-    """The matrix H, of which only the rows asked for are computed."""
-
-    nodes: Nodes
-    Z: np.ndarray
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.Z), self.nodes.width
-
-    def __getitem__(self, rows: slice) -> np.ndarray:
-        return self.nodes(self.Z[rows])
+        size = INPUTS_SIZE / np.sqrt(min(len(self.inputs), n_nodes))
+        out[:, n_nodes : self.width - 1] = size * X[:, self.inputs]
+        out[:, self.width - 1] = CONSTANT
 
 
 def _ranks(column: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,21 +8,24 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, issparse, vstack
 from sklearn.exceptions import NotFittedError
 
-from replication.core.hidden import Activations, HiddenLayer
+from replication.core.features import Features
+from replication.core.layer import HiddenLayer
 from replication.core.products import normal_equations, weighted
-from replication.core.rows import row_blocks
-from replication.core.scaling import fit_scaler
+from replication.core.rows import Rows, row_blocks
+from replication.core.scaler import extremes, fit_scaler
 from replication.core.threads import cores_for
-from replication.methods.recursions import RECURSIONS, QRRecursion, Recursion
+from replication.methods.online.recursions import RECURSIONS, QRRecursion, Recursion
 
 RECENT_ROWS = 300  # the memory of the moving average that notices drift
+FAR = 5  # widths of a column's range, from its centre: further drift gets a warning
 TALL_CHUNK = 5  # rows for each node, from which a chunk is tried as one Gram matrix
 
 
 class Chunk(NamedTuple):
-    X: np.ndarray
+    X: Rows
     targets: np.ndarray
     copies: np.ndarray  # sample weights: all that the scaling sees
     weights: np.ndarray  # those times the class weights
@@ -36,20 +39,25 @@ class Running:
     state: Recursion
     chunk_size: int | None
     n_rows: int
-    outside: np.ndarray  # for each column, the share of recent rows past the scaling's range
-    outgrown: np.ndarray  # whether that was ever most of them, or a constant column has varied
+    outside: np.ndarray  # for each column, the share of recent rows in chunks that lay far away
+    outgrown: np.ndarray  # whether that was ever most of them
 
     @property
     def coefs(self) -> np.ndarray:
         return self.state.coefs
 
     def add(self, chunk: Chunk) -> "Running":
-        state = _update(self.state, self.layer, chunk, self.chunk_size)
-        scaler, n_new = self.layer.scaler, len(chunk.X)
-        fading = np.exp(-n_new / RECENT_ROWS)
-        outside = fading * self.outside + (1 - fading) * scaler.outside(chunk.X).mean(axis=0)
-        outgrown = self.outgrown | (outside > np.where(scaler.constant, 0, 0.5))
-        return Running(self.layer, state, self.chunk_size, self.n_rows + n_new, outside, outgrown)
+        # The earlier rows' activations stay as they were, since a constant still maps to 0.
+        scaler = self.layer.scaler.with_ranges_from(chunk.X, chunk.copies)
+        layer = self.layer if scaler is self.layer.scaler else replace(self.layer, scaler=scaler)
+        state = _update(self.state, layer, chunk, self.chunk_size)
+        least, most = extremes(chunk.X) - scaler.centre
+        far = ~scaler.constant & (np.maximum(least, -most) / (2 * FAR) > scaler.radius)
+        fading, n_rows = np.exp(-len(chunk.weights) / RECENT_ROWS), self.n_rows + len(chunk.weights)
+        outside = fading * self.outside + (1 - fading) * far
+        return Running(
+            layer, state, self.chunk_size, n_rows, outside, self.outgrown | (outside > 0.5)
+        )
 
 
 @dataclass(frozen=True)
@@ -76,36 +84,36 @@ class Waiting:
         return self._fitted.coefs
 
     def add(self, chunk: Chunk) -> "Waiting | Running":
-        n_rows = self.n_rows + len(chunk.X)
+        n_rows = self.n_rows + len(chunk.weights)
         if n_rows >= self.initial_size:
-            return self._run(_join(*self.chunks, chunk) if self.chunks else chunk)
+            return self.run(join(*self.chunks, chunk) if self.chunks else chunk)
         # A copy, since the caller may fill the same array with the next chunk.
-        return replace(self, chunks=(*self.chunks, _join(chunk)), n_rows=n_rows)
+        return replace(self, chunks=(*self.chunks, join(chunk)), n_rows=n_rows)
 
     @cached_property
     def _fitted(self) -> Running:
-        return self._run(_join(*self.chunks))
+        return self.run(join(*self.chunks))
 
-    def _run(self, rows: Chunk) -> Running:
+    def run(self, rows: Chunk) -> Running:
         layer = replace(self.unscaled, scaler=fit_scaler(rows.X, rows.copies, self.scaling))
-        H = Activations(layer, rows.X)
+        H = Features(layer, rows.X)
         n_first = self.initial_size if self.recursion == "printed" else 1  # QR starts on any rows
         with cores_for(H.shape[1]):
             block = weighted(H, rows.targets, rows.weights, slice(n_first))
             state = RECURSIONS[self.recursion].start(*block, self.C)
         state = _update(state, layer, rows, self.chunk_size, n_first)
         none = np.zeros(rows.X.shape[1])
-        return Running(layer, state, self.chunk_size, len(rows.X), none, none > 0)
+        return Running(layer, state, self.chunk_size, H.shape[0], none, none > 0)
 
 
 def _update(
     state: Recursion, layer: HiddenLayer, chunk: Chunk, size: int | None, first: int = 0
 ) -> Recursion:
-    H = Activations(layer, chunk.X)
+    H = Features(layer, chunk.X)
     n_rows, n_hidden = H.shape
     with cores_for(n_hidden):
         if isinstance(state, QRRecursion) and size is None and n_rows >= TALL_CHUNK * n_hidden:
-            rest = Activations(layer, chunk.X[first:]), chunk.targets[first:], chunk.weights[first:]
+            rest = Features(layer, chunk.X[first:]), chunk.targets[first:], chunk.weights[first:]
             if after := state.add_products(*normal_equations(*rest), chunk.weights.sum()):
                 return after
         for rows in row_blocks(H, size, first):
@@ -113,5 +121,7 @@ def _update(
     return state
 
 
-def _join(*chunks: Chunk) -> Chunk:
-    return Chunk(*map(np.concatenate, zip(*chunks, strict=True)))
+def join(*chunks: Chunk) -> Chunk:
+    tables, *others = zip(*chunks, strict=True)
+    X = vstack([*map(csr_array, tables)]) if any(map(issparse, tables)) else np.vstack(tables)
+    return Chunk(X, *map(np.concatenate, others))

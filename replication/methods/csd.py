@@ -4,21 +4,26 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from scipy.special import softmax
 from sklearn.cluster import MiniBatchKMeans
+from sklearn.metrics import euclidean_distances
 
-from replication.core.elm import BaseELM
-from replication.core.hidden import Activations, Seed
+from replication.core.base import BaseELMClassifier
+from replication.core.features import Features
+from replication.core.groups import count_distinct
+from replication.core.rows import Rows
+from replication.core.seeds import Seed
 from replication.core.settings import check_count, check_flag
-from replication.core.threads import LIMIT_LOCK
+from replication.core.threads import borrowed_cores
 
 
-class CSDELMClassifier(BaseELM):
+class CSDELMClassifier(BaseELMClassifier):
     """An ELM that weights rare classes up, and within a class the rows that are typical of it.
 
     Parameters
     ----------
-    n_hidden, C, scaling
+    n_hidden, C, activation, scaling
         As in `ELMClassifier`.
     n_clusters : int
         Clusters in each class; fewer in a class with fewer distinct rows.
@@ -34,6 +39,19 @@ class CSDELMClassifier(BaseELM):
     classes_, output_weights_ : as in `ELMClassifier`.
     weight_factors_ : dict of three arrays, "class", "cluster" and "distance", whose product is
         the weight of each training row.
+
+    References
+    ----------
+    Wang, Xie and Dong (2019), in Computer Engineering 45(11), 54-61.
+
+    Examples
+    --------
+    >>> X, y = [[1], [2], [3], [4], [5], [6], [8], [9]], ["common"] * 6 + ["rare"] * 2
+    >>> model = CSDELMClassifier(n_clusters=1, random_state=0).fit(X, y)
+    >>> model.weight_factors_["class"].round(1).tolist()
+    [1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 4.0, 4.0]
+    >>> model.predict([[7.5]]).tolist()
+    ['rare']
     """
 
     def __init__(
@@ -41,6 +59,7 @@ class CSDELMClassifier(BaseELM):
         n_hidden: int = 200,
         *,
         C: float = 1.0,
+        activation: str = "sigmoid",
         n_clusters: int = 3,
         rescale: bool = True,
         scaling: str | None = "robust",
@@ -48,6 +67,7 @@ class CSDELMClassifier(BaseELM):
     ) -> None:
         self.n_hidden = n_hidden
         self.C = C
+        self.activation = activation
         self.n_clusters = n_clusters
         self.rescale = rescale
         self.scaling = scaling
@@ -57,40 +77,34 @@ class CSDELMClassifier(BaseELM):
         """Weight the rows, then fit the output weights (Algorithm 2)."""
         return self._fit(X, y, None)
 
-    def _cost(self, H: Activations, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def _row_weights(self, H: Features, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
         check_count("n_clusters", self.n_clusters)
         check_flag("rescale", self.rescale)
-        rarity = len(codes) / np.bincount(codes)[codes]  # eq. 1
-        share, closeness = np.empty((2, len(codes)))
+        rarity = len(y) / np.bincount(y)[y]  # eq. 1
+        share, closeness = np.empty((2, len(y)))
         for code in range(len(self.classes_)):
-            members = codes == code
-            scaled = H.layer.scaler(H.X[members])
+            members = y == code
+            scaled = H.map.scaler(H.X[members])
             share[members], closeness[members] = self._within_class(scaled)
         self.weight_factors_ = {"class": rarity, "cluster": share, "distance": closeness}
         return rarity * share * closeness
 
-    def _within_class(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _within_class(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Algorithm 1, on the rows of one class."""
-        n_clusters = _count_distinct(X, at_most=self.n_clusters)
-        with LIMIT_LOCK:  # k-means sets BLAS's limit too, and puts back the one that it found
+        n_clusters = min(self.n_clusters, count_distinct(X))
+        with borrowed_cores():  # or k-means would set BLAS's limit itself, which threads can foul
             kmeans = MiniBatchKMeans(n_clusters, random_state=self.random_state).fit(X)  # step 1
         cluster = kmeans.labels_
-        share = np.bincount(cluster)[cluster] / len(X)  # step 2
-        distance = np.linalg.norm(X - kmeans.cluster_centers_[cluster], axis=1)
+        share = np.bincount(cluster)[cluster] / len(cluster)  # step 2
+        if issparse(X):
+            distance = euclidean_distances(X, kmeans.cluster_centers_).min(axis=1)
+        else:
+            distance = np.linalg.norm(X - kmeans.cluster_centers_[cluster], axis=1)
         if not self.rescale:
             return share, np.exp(-distance)  # step 3
         # Cluster by cluster: with many features, a row alone in its cluster (distance 0) would
         # otherwise take all the weight of its class.
-        closeness = np.empty(len(X))
+        closeness = np.empty(len(cluster))
         for members in (cluster == number for number in np.unique(cluster)):
             closeness[members] = softmax(-distance[members]) * members.sum()
         return share, closeness / share.mean()
-
-
-def _count_distinct(X: np.ndarray, at_most: int) -> int:
-    seen = set()
-    for row in X:
-        seen.add(tuple(row))
-        if len(seen) == at_most:
-            break
-    return len(seen)

@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from replication.core.elm import ELMClassifier
-from replication.core.hidden import HiddenLayer, Seed
+from replication.core.layer import ACTIVATIONS, HiddenLayer
 from replication.core.memory import check_cells, check_fit_memory
-from replication.core.scaling import Scaler, check_scaling
-from replication.core.settings import check_count, check_penalty
+from replication.core.rows import Rows
+from replication.core.scaler import SCALINGS, Scaler
+from replication.core.seeds import Seed
+from replication.core.settings import check_choice, check_count, check_penalty
 from replication.core.validation import (
     all_or_nothing,
     check_chunk,
@@ -21,22 +22,24 @@ from replication.core.validation import (
     column_names,
     list_columns,
 )
-from replication.methods.recursions import RECURSIONS
-from replication.methods.stream import Chunk, Running, Waiting
+from replication.methods.elm import ELMClassifier
+from replication.methods.online.recursions import RECURSIONS
+from replication.methods.online.stream import FAR, Chunk, Running, Waiting
 
 EXTRA_ROWS = 100  # Liang et al.'s initial block for classification is n_hidden + 100 rows
-SETTINGS = ["n_hidden", "C", "scaling", "recursion", "initial_size", "chunk_size"]
+SETTINGS = ["n_hidden", "C", "activation", "scaling", "recursion", "initial_size", "chunk_size"]
 
 
 class OSELMClassifier(ELMClassifier):
     """Online sequential ELM: `partial_fit` takes chunks of any size, in any order.
 
     The scaling is learned from the rows that have arrived when the initial block is complete, and
-    is then fixed. Under that scaling the model is the `ELMClassifier` of all the rows seen.
+    is then fixed; a column that was constant gets its range when it first varies. Under that
+    scaling the model is the `ELMClassifier` of all the rows seen.
 
     Parameters
     ----------
-    n_hidden, C, class_weight, scaling, random_state
+    n_hidden, C, activation, class_weight, scaling, random_state
         As in `ELMClassifier`. `partial_fit` refuses `class_weight="balanced"`.
     initial_size : int or None
         Rows in the initial block; None is `n_hidden` + 100.
@@ -49,6 +52,19 @@ class OSELMClassifier(ELMClassifier):
     ----------
     classes_, output_weights_ : as in `ELMClassifier`.
     n_samples_seen_ : the number of rows learned from. Those of weight 0 do not count.
+
+    References
+    ----------
+    Liang, Huang, Saratchandran and Sundararajan (2006). A fast and accurate online sequential
+    learning algorithm for feedforward networks. IEEE Transactions on Neural Networks 17(6).
+
+    Examples
+    --------
+    >>> model = OSELMClassifier(random_state=0)
+    >>> _ = model.partial_fit([[1], [2], [3]], ["low"] * 3, classes=["low", "high"])
+    >>> _ = model.partial_fit([[7], [8], [9]], ["high"] * 3)
+    >>> model.predict([[2.5], [7.5]]).tolist(), model.n_samples_seen_
+    (['low', 'high'], 6)
     """
 
     _stream: Waiting | Running
@@ -58,6 +74,7 @@ class OSELMClassifier(ELMClassifier):
         n_hidden: int = 200,
         *,
         C: float = 10.0,
+        activation: str = "sigmoid",
         class_weight: Mapping[Any, float] | str | None = None,
         scaling: str | None = "robust",
         initial_size: int | None = None,
@@ -66,14 +83,19 @@ class OSELMClassifier(ELMClassifier):
         random_state: Seed = None,
     ) -> None:
         super().__init__(
-            n_hidden, C=C, class_weight=class_weight, scaling=scaling, random_state=random_state
+            n_hidden,
+            C=C,
+            activation=activation,
+            class_weight=class_weight,
+            scaling=scaling,
+            random_state=random_state,
         )
         self.initial_size = initial_size
         self.chunk_size = chunk_size
         self.recursion = recursion
 
     @property
-    def hidden_layer_(self) -> HiddenLayer:  # type: ignore[override]
+    def hidden_layer_(self) -> HiddenLayer:
         return self._stream.layer
 
     @property
@@ -129,27 +151,27 @@ class OSELMClassifier(ELMClassifier):
         check_count("n_hidden", self.n_hidden)
         check_cells("An OS-ELM's state", (self.n_hidden, self.n_hidden), "Lower n_hidden.")
         check_penalty(self.C)
-        check_scaling(self.scaling)
+        check_choice("activation", self.activation, ACTIVATIONS)
+        check_choice("scaling", self.scaling, SCALINGS)
         for name in ("initial_size", "chunk_size"):
             if (size := getattr(self, name)) is not None:
                 check_count(name, size)
-        if self.recursion not in list(RECURSIONS):
-            raise ValueError(f"recursion must be 'qr' or 'printed'; got {self.recursion!r}.")
+        check_choice("recursion", self.recursion, RECURSIONS)
         initial_size = self.initial_size or self.n_hidden + EXTRA_ROWS
         if self.scaling is None and self.recursion == "qr":
             initial_size = 1  # there is no scaling to learn and no inverse to take
         identity = Scaler.identity(self.n_features_in_)
-        layer = HiddenLayer.draw(identity, self.n_hidden, self.random_state)
+        layer = HiddenLayer.draw(identity, self.n_hidden, self.activation, self.random_state)
         self._stream = Waiting(
             layer, self.scaling, self.recursion, float(self.C), initial_size, self.chunk_size
         )
         self._settings = {name: getattr(self, name) for name in SETTINGS}
 
-    def _learn(self, rows: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> None:
-        check_fit_memory(len(rows), rows.shape[1], self.n_hidden, len(self.classes_))
-        factors = self._class_factors(codes, weights)
-        if len(rows):
-            chunk = Chunk(rows, self._targets(codes), weights, weights * factors)
+    def _learn(self, rows: Rows, codes: np.ndarray, weights: np.ndarray) -> None:
+        check_fit_memory(rows.shape, self.n_hidden, len(self.classes_))
+        weighted = self._with_class_weights(codes, weights)
+        if len(codes):
+            chunk = Chunk(rows, self._targets(codes), weights, weighted)
             self._stream = self._stream.add(chunk)
 
     def _codes(self, labels: np.ndarray) -> np.ndarray:
@@ -178,10 +200,10 @@ class OSELMClassifier(ELMClassifier):
         assert isinstance(self._stream, Running)
         if (new := self._stream.outgrown & ~before.outgrown).any():
             warnings.warn(
-                f"The stream has left the range that its first rows showed in "
-                f"{list_columns(column_names(self)[new].tolist())}. The scaling is fixed: it "
-                "ignores a column that was constant then, and 'robust' clips the others. Raise "
-                "initial_size, or scale X to about [-1, 1] yourself and pass scaling=None.",
+                f"The stream has moved over {FAR} times the range of its first rows away, in "
+                f"{list_columns(column_names(self)[new].tolist())}. A stream cannot scale its "
+                "earlier rows again, and out there it sees little detail. Raise initial_size, or "
+                "scale X to about [-1, 1] yourself and pass scaling=None.",
                 stacklevel=3,
             )
 

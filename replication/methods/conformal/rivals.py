@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
-from replication.methods.p_values import p_values
+from replication.core.sets import p_values
 
 
 def inductive_p_values(

@@ -1,0 +1,51 @@
+"""A kernel as a feature map: feature j is k(x, x_j), for each training row x_j."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from replication.core.features import FeatureMap
+from replication.core.rows import Rows
+from replication.core.scaler import Scaler
+
+KERNELS = ["rbf", "linear", "poly"]
+
+
+@dataclass(frozen=True)
+class Kernel(FeatureMap):
+    """exp(-γ |u - v|²), u·v or (γ u·v + 1)³, between scaled rows u and v."""
+
+    scaler: Scaler
+    rows: Rows  # the training rows, scaled
+    name: str
+    gamma: float
+
+    is_kernel = True
+
+    @property
+    def width(self) -> int:
+        return self.rows.shape[0]
+
+    def fill(self, X: Rows, out: np.ndarray) -> None:
+        if issparse(X) != issparse(self.rows):
+            X = X.toarray() if issparse(X) else csr_array(X)
+        out[:, : self.width] = self._between(self.scaler(X))
+
+    def _between(self, U: Rows) -> np.ndarray:
+        K = safe_sparse_dot(U, self.rows.T, dense_output=True)
+        if self.name == "rbf":
+            K -= row_norms(U, squared=True)[:, None] / 2
+            K -= self._half_norms
+            K *= 2 * self.gamma
+            return np.exp(K.clip(-100, 0, out=K), out=K)  # tinier numbers slow the solve
+        if issparse(U):  # the scaler moved these rows, which changes products but no distance
+            origin = self.scaler.origin
+            K += (U @ origin + origin @ origin)[:, None] + self.rows @ origin
+        return K if self.name == "linear" else (self.gamma * K + 1) ** 3
+
+    @cached_property
+    def _half_norms(self) -> np.ndarray:
+        return row_norms(self.rows, squared=True) / 2

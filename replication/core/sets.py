@@ -1,0 +1,194 @@
+"""Conformal p-values, and the methods of every classifier that gives prediction sets."""
+
+import warnings
+from dataclasses import dataclass
+from itertools import compress
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.stats import rankdata
+
+from replication.core.groups import Grouping, ways_for
+from replication.core.rows import Rows
+from replication.core.validation import check_new_rows
+
+
+def p_values(
+    calibration: ArrayLike,
+    scores: ArrayLike,
+    ties: ArrayLike = 1.0,
+    *,
+    shares: np.ndarray | None = None,
+) -> np.ndarray:
+    """The share of the n calibration scores, and of the score itself, that are no larger.
+
+    A large score is a typical one. `calibration` is one list for all the scores, or has a list
+    for each along its last axis. Each tie, the score's own included, counts as `ties`: uniform
+    random numbers in the shape of `scores` give smoothed p-values. With `shares`, each score in
+    one list counts as that part of a score.
+    """
+    calibration, scores = np.asarray(calibration, dtype=float), np.asarray(scores, dtype=float)
+    weight = np.asarray(ties, dtype=float)
+    if calibration.ndim == 0 or calibration.shape[:-1] not in ((), scores.shape):
+        raise ValueError(
+            "calibration must be one list, or one for each score; "
+            f"got shape {calibration.shape} for scores of shape {scores.shape}."
+        )
+    if np.isnan(calibration).any() or np.isnan(scores).any():
+        raise ValueError("A conformity score is NaN, so it has no rank.")
+    if not np.all((weight >= 0) & (weight <= 1)):
+        raise ValueError("ties must lie between 0 and 1.")
+    total = calibration.shape[-1]
+    if calibration.ndim > 1:
+        below = np.count_nonzero(calibration < scores[..., None], axis=-1)
+        up_to = np.count_nonzero(calibration <= scores[..., None], axis=-1)
+    else:
+        ordered = np.sort(calibration)
+        below, up_to = ordered.searchsorted(scores), ordered.searchsorted(scores, side="right")
+    if shares is not None:
+        counts = np.r_[0, np.cumsum(shares[calibration.argsort()])].round(6)  # thirds must add up
+        below, up_to, total = counts[below], counts[up_to], counts[-1]
+    return (below + weight * (up_to - below + 1)) / (total + 1)
+
+
+def rows_needed(significance: float) -> int:
+    """The fewest calibration rows whose smallest p-value, 1 / (n + 1), excludes a label."""
+    nearest = round(1 / significance)  # rounding up would turn 1 / (1 / 49) into 50
+    return nearest - 1 if 1 / nearest <= significance else nearest
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """For each class, the left-out scores among which it is ranked, and what each counts for."""
+
+    scores: list[np.ndarray]
+    shares: list[np.ndarray | None]  # None if each row was left out alone
+    per_class: bool
+
+    @classmethod
+    def of(
+        cls, scores: np.ndarray, codes: np.ndarray, groups: np.ndarray | None, per_class: bool
+    ) -> "Calibration":
+        peers = [codes == j if per_class else slice(None) for j in range(codes.max() + 1)]
+        shares = [None if groups is None else _worth(scores[rows], groups[rows]) for rows in peers]
+        return cls([scores[rows] for rows in peers], shares, per_class)
+
+    @property
+    def grouped(self) -> bool:
+        return self.shares[0] is not None
+
+    @property
+    def counts(self) -> list[int]:
+        """The independent rows behind each class's p-values."""
+        pairs = zip(self.scores, self.shares, strict=True)
+        return [len(own) if part is None else int(part.sum().round(6)) for own, part in pairs]
+
+    def p_values(self, scores: np.ndarray) -> np.ndarray:
+        columns = zip(self.scores, scores.T, self.shares, strict=True)
+        return np.column_stack([p_values(old, new, shares=shares) for old, new, shares in columns])
+
+
+def _worth(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """What each row counts for. All groups count alike, as one row if their rows score alike.
+
+    The more the ranks vary within the groups rather than between them, the more rows a group is
+    worth, up to its size. So a few large sites still give sets that say something.
+    """
+    _, own, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    ranks, shares = rankdata(scores), 1 / sizes[own]
+    means = np.bincount(own, ranks) / sizes
+    if np.ptp(means) == 0:  # as with one group: nothing shows how groups differ
+        return shares
+    within = np.average((ranks - means[own]) ** 2, weights=shares)
+    return shares * min(1 + within / means.var(ddof=1), 1 / np.mean(1 / sizes))
+
+
+class Answers(NamedTuple):
+    labels: np.ndarray
+    p: np.ndarray
+    proba: np.ndarray | None = None
+
+
+class SetsMixin:
+    """Prediction sets. A subclass calls `_calibrate` in its fit, and gives `_answers`."""
+
+    classes_: np.ndarray
+
+    def predict_pvalues(self, X: ArrayLike) -> np.ndarray:
+        """A p-value for each row and class. They are no probabilities, and do not sum to 1."""
+        return self._answers(*self._rows_and_ways(X)).p
+
+    def predict_set(self, X: ArrayLike, *, significance: float = 0.05) -> np.ndarray:
+        """Whether each class is in each row's set: its p-value is above `significance`."""
+        return self._checked_answers(X, significance).p > significance
+
+    def predict_frame(self, X: ArrayLike, *, significance: float = 0.05) -> pd.DataFrame:
+        """Each row's label, its set, and its probabilities or else its p-values."""
+        labels, p, proba = self._checked_answers(X, significance)
+        names, (score, values) = (
+            self.classes_.tolist(),
+            ("p", p) if proba is None else ("proba", proba),
+        )
+        columns = {
+            "label": labels,
+            "set": [tuple(compress(names, kept)) for kept in p > significance],
+            **{f"{score}({name})": column for name, column in zip(names, values.T, strict=True)},
+        }
+        return pd.DataFrame(columns, index=X.index if isinstance(X, pd.DataFrame) else None)
+
+    def _answers(self, rows: Rows, ways: np.ndarray) -> Answers:
+        raise NotImplementedError
+
+    def _calibrate(
+        self, scores: list[np.ndarray], codes: np.ndarray, grouping: Grouping, per_class: bool
+    ) -> None:
+        """`scores` has each training row's score at its own class, for each way to leave it out."""
+        self._calibrations = [
+            Calibration.of(own, codes, None if way else grouping.groups, per_class)
+            for way, own in enumerate(scores)
+        ]
+        self._known = grouping.known
+
+    def _p_values(self, scores: np.ndarray, ways: np.ndarray) -> np.ndarray:
+        p = np.empty(scores.shape)
+        for way in np.flatnonzero(np.bincount(ways)):
+            p[ways == way] = self._calibrations[way].p_values(scores[ways == way])
+        return p
+
+    def _rows_and_ways(self, X: ArrayLike) -> tuple[Rows, np.ndarray]:
+        rows = check_new_rows(self, X)
+        return rows, ways_for(rows, self._known)
+
+    def _checked_answers(self, X: ArrayLike, significance: float) -> Answers:
+        rows, ways = self._rows_and_ways(X)
+        if not isinstance(significance, Real) or not 0 < float(significance) < 1:
+            raise ValueError(
+                "significance is the error rate, between 0 and 1, such as 0.05 for 95% sets; "
+                f"got {significance!r}."
+            )
+        _warn_of_small_classes(float(significance), self.classes_, self._calibrations[ways.max()])
+        return self._answers(rows, ways)
+
+
+def _warn_of_small_classes(
+    significance: float, classes: np.ndarray, calibration: Calibration
+) -> None:
+    needed, counts = rows_needed(significance), calibration.counts
+    if min(counts) >= needed:
+        return
+    if calibration.per_class:
+        sizes = zip(classes.tolist(), counts, strict=True)
+        short = ", ".join(f"class {name!r} has {n}" for name, n in sizes if n < needed)
+        problem = f"rows of its class, but {short}. Such a class is in every set"
+    else:
+        problem = f"rows, but there are {counts[0]}. Every set is full"
+    if calibration.grouped:
+        problem += ". Copies, and rows of one group that are much alike, count as one row"
+    warnings.warn(
+        f"To rule out a label at significance {significance:g} takes {needed} training "
+        f"{problem}. Add rows, or raise the significance.",
+        stacklevel=4,
+    )

@@ -1,0 +1,50 @@
+"""Frames of polars, Arrow and other libraries as pandas', so that no column's type is lost."""
+
+from typing import Any, Self
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+from sklearn.base import TransformerMixin
+
+
+class GivesPandas(TransformerMixin, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """A transformer whose frames stay pandas', since the next step needs their types."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(auto_wrap_output_keys=None, **options)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        return self
+
+
+def as_pandas(X: Any) -> Any:
+    """Anything but such a frame or series comes back as it is."""
+    if isinstance(X, np.ndarray | pd.DataFrame | pd.Series):
+        return X
+    frame = nw.from_native(X, pass_through=True, allow_series=True)
+    if isinstance(frame, nw.LazyFrame):
+        raise TypeError("X is a lazy frame, which holds no rows yet. Collect or compute it first.")
+    if isinstance(frame, nw.Series):
+        return pd.Series(_cells(frame), name=frame.name)
+    if not isinstance(frame, nw.DataFrame):
+        return X
+    return pd.DataFrame({column.name: _cells(column) for column in frame.iter_columns()})
+
+
+def take_rows(X: Any, places: np.ndarray) -> Any:
+    """Those rows of such a frame or series, in its own library."""
+    return nw.from_native(X, allow_series=True)[places].to_native()
+
+
+def _cells(column: Any) -> Any:
+    """Column by column, since polars' own `to_pandas` needs Arrow."""
+    if column.dtype in (nw.Categorical, nw.Enum):
+        return pd.Categorical(column.to_list())
+    if column.dtype == nw.Boolean and column.null_count():
+        return pd.array(column.to_list(), dtype="boolean")
+    if column.dtype == nw.Decimal:
+        column = column.cast(nw.Float64)
+    if column.dtype == nw.Date:
+        column = column.cast(nw.Datetime)
+    return column.to_numpy()

@@ -1,0 +1,71 @@
+"""From the members' mean output to probabilities, by two small fits to left-out outputs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import log_softmax
+
+PRIOR = 0.1  # precision of the logistic fit's pull towards a slope of 1 and no offsets
+MIN_SLOPE = 0.1  # without a signal, leave-one-out outputs point the wrong way
+POWER_PRIOR, POWERS = 10, (0.1, 3)  # precision of the pull towards a power of 1, and its limits
+
+
+class Logistic(NamedTuple):
+    """Logits are log-probabilities under equal class priors, but for a constant in each row.
+
+    They give the sets. Times `power`, they give the probabilities, and still the same best class.
+    """
+
+    slope: float
+    offsets: np.ndarray
+    power: float
+
+    @classmethod
+    def fit(cls, outputs: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> "Logistic":
+        """`shares` holds what each row counts for."""
+        balanced = cls(*_fit_balanced(outputs, codes, shares), power=1)
+        return balanced._replace(power=_fit_power(balanced.logits(outputs), codes, shares))
+
+    def logits(self, outputs: np.ndarray) -> np.ndarray:
+        return self.slope * _per_class(outputs) + self.offsets
+
+
+def _fit_balanced(
+    outputs: np.ndarray, codes: np.ndarray, shares: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """One slope and an offset a class, from a fit in which every class weighs the same."""
+    counts, outputs = np.bincount(codes, shares).round(), _per_class(outputs)
+    # Left out, a class's only row looks like any other class's, and would claim their rows.
+    factors = np.where((counts > 1) | (len(counts) == 2), 1 / counts, 1 / counts.max())[codes]
+    weights = shares * factors
+    weights *= weights.sum() / (weights @ factors)  # they sum to the effective number of rows
+    by_class, truth = np.ascontiguousarray(outputs.T), np.arange(len(counts))[:, None] == codes
+    start = np.r_[1.0, np.zeros(len(counts))]
+
+    def loss_and_gradient(theta: np.ndarray) -> tuple[float, np.ndarray]:
+        log_p = log_softmax(theta[0] * by_class + theta[1:, None], axis=0)
+        errors, pull = (np.exp(log_p) - truth) * weights, theta - start
+        loss = PRIOR / 2 * pull @ pull - (log_p * truth).sum(axis=0) @ weights
+        return loss, PRIOR * pull + np.r_[np.vdot(errors, by_class), errors.sum(axis=1)]
+
+    bounds = [(MIN_SLOPE, None), *[(None, None)] * len(counts)]
+    theta = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x
+    return theta[0], theta[1:]
+
+
+def _fit_power(logits: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> float:
+    """By the log loss at the true class shares, where the balanced fit is often too sure."""
+    counts = np.bincount(codes)
+    weights = shares * (counts / np.bincount(codes, shares))[codes] * shares.mean()
+    by_class, priors = np.ascontiguousarray(logits.T), np.log(counts)[:, None]
+
+    def loss(power: float) -> float:
+        log_p = log_softmax(power * by_class + priors, axis=0)[codes, np.arange(len(codes))]
+        return POWER_PRIOR / 2 * (power - 1) ** 2 - log_p @ weights
+
+    return minimize_scalar(loss, bounds=POWERS).x
+
+
+def _per_class(outputs: np.ndarray) -> np.ndarray:
+    return np.hstack([-outputs, outputs]) if outputs.shape[1] == 1 else outputs

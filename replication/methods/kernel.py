@@ -1,0 +1,78 @@
+"""The kernel ELM: a kernel takes the place of the random hidden layer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.utils.extmath import row_norms
+
+from replication.core.kernel import KERNELS, Kernel
+from replication.core.memory import check_kernel_memory
+from replication.core.rows import Rows
+from replication.core.scaler import fit_scaler
+from replication.core.settings import check_above, check_choice
+from replication.methods.elm import ELMClassifier
+
+
+class KernelELMClassifier(ELMClassifier):
+    """Kernel ridge regression of ±1 targets, with no intercept. Nothing in it is random.
+
+    It keeps the training rows, and a fit holds a number for each pair of them.
+
+    Parameters
+    ----------
+    C, class_weight, scaling
+        As in `ELMClassifier`.
+    kernel : "rbf", "linear" or "poly"
+        exp(-γ |u - v|²), u·v or (γ u·v + 1)³, between scaled rows u and v.
+    gamma : float, "scale" or None
+        γ. "scale" is 1 over the sum of the scaled columns' variances, and None 1 over their number.
+
+    Attributes
+    ----------
+    classes_ : the labels, sorted.
+    output_weights_ : a row for each training row; a column a class, or one for two classes.
+
+    References
+    ----------
+    Huang, Zhou, Ding and Zhang (2012). Extreme learning machine for regression and multiclass
+    classification. IEEE Transactions on Systems, Man, and Cybernetics B 42(2), 513-529.
+
+    Examples
+    --------
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], ["even", "odd", "odd", "even"]
+    >>> KernelELMClassifier().fit(X, y).predict([[0.1, 0.9], [0.9, 0.8]]).tolist()
+    ['odd', 'even']
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 10.0,
+        kernel: str = "rbf",
+        gamma: float | str | None = "scale",
+        class_weight: Mapping[Any, float] | str | None = None,
+        scaling: str | None = "robust",
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.gamma = gamma
+        self.class_weight = class_weight
+        self.scaling = scaling
+
+    def _feature_map(self, X: Rows, weights: np.ndarray, n_outputs: int) -> Kernel:
+        check_choice("kernel", self.kernel, KERNELS)
+        check_kernel_memory(X.shape[0], matrices=1)
+        scaler = fit_scaler(X, weights, self.scaling)
+        rows = scaler(X)
+        return Kernel(scaler, rows, self.kernel, self._gamma(rows, weights / weights.sum()))
+
+    def _gamma(self, rows: Rows, shares: np.ndarray) -> float:
+        if self.gamma is None:
+            return 1 / rows.shape[1]
+        if isinstance(self.gamma, str):
+            check_choice("gamma", self.gamma, ["scale", None])
+            variance = shares @ row_norms(rows, squared=True) - np.sum((shares @ rows) ** 2)
+            return 1 / variance if variance > 0 else 1.0
+        check_above("gamma", self.gamma, 0)
+        return float(self.gamma)

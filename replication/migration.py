@@ -1,0 +1,133 @@
+"""Opens what release 1.0 saved, which is format 1. Nothing else knows its names.
+
+A pickle names the module and class of each object, and holds its attributes. `OLD_MODULES` stands
+in for the modules that are gone. A part, such as a scaler, is rebuilt as it is loaded, and so is
+ready when `upgrade` gets the estimator that holds it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from replication.core.base import BaseELM
+from replication.core.features import Features
+from replication.core.groups import NO_ROWS, Grouping
+from replication.core.layer import HiddenLayer
+from replication.core.leave_out import ridge_path
+from replication.core.scaler import Scaler
+from replication.core.sets import Calibration
+from replication.methods.auto import AutoELMClassifier
+from replication.methods.auto.calibration import Logistic
+from replication.methods.auto.members import Member, Views
+from replication.methods.conformal import ConformalELMClassifier
+from replication.methods.conformal.full import Transductive
+from replication.methods.csd import CSDELMClassifier
+from replication.methods.elm import ELMClassifier
+from replication.methods.fcm import FCMUnderSampler
+from replication.methods.online import OSELMClassifier
+from replication.methods.online.recursions import PrintedRecursion, QRRecursion
+from replication.methods.online.stream import Chunk, Running, Waiting, join
+from replication.methods.path import PenaltyPath
+from replication.methods.rotation import RotationEnsembleClassifier
+
+
+class ClippedScaler(Scaler):
+    """Format 1's robust scaler. A model must keep it to give the answers that it gave."""
+
+    def _bend(self, Z: np.ndarray) -> np.ndarray:
+        return Z.clip(-1, 1, out=Z)
+
+
+def upgrade(model: Any) -> None:
+    """Bring a loaded estimator's attributes to the present format."""
+    state = vars(model)
+    if isinstance(model, BaseELM):
+        model.activation = "sigmoid"
+    if isinstance(model, AutoELMClassifier):
+        model.costs = "balanced"
+    if "_stream" in state:
+        _upgrade_stream(model)
+    if "_training" in state:
+        _upgrade_conformal(model, state.pop("_codes"), state.pop("_training"))
+    if "_slope" in state:
+        _upgrade_auto(model, *map(state.pop, ["_slope", "_offsets", "_calibration"]))
+
+
+def _upgrade_stream(model: Any) -> None:
+    model._settings["activation"] = "sigmoid"
+    stream = model._stream
+    # In its initial block a stream fits when it is asked. Until more rows come, that fit clips.
+    if isinstance(stream, Waiting) and stream.chunks and stream.layer.scaler.log_tail:
+        scaler = ClippedScaler(stream.layer.scaler.low, stream.layer.scaler.high, log_tail=True)
+        rows = join(*stream.chunks)
+        fitted = replace(stream, scaling=None).run(rows._replace(X=scaler(rows.X)))
+        vars(stream)["_fitted"] = replace(fitted, layer=replace(fitted.layer, scaler=scaler))
+
+
+def _upgrade_conformal(model: Any, codes: np.ndarray, training: tuple[Any, Any] | None) -> None:
+    per_class, model._transductive = model.class_conditional, None
+    model._calibrate([model.calibration_scores_], codes, Grouping(None, NO_ROWS), per_class)
+    if training is not None:
+        H, C = Features.of(training[0]), np.array([training[1].C])
+        fit = ridge_path(H, model._targets(codes), np.ones(len(codes)), C)
+        model._transductive = Transductive.of(fit, per_class)
+
+
+def _upgrade_auto(model: Any, slope: float, offsets: np.ndarray, scores: list[np.ndarray]) -> None:
+    model._logistics = [Logistic(slope, offsets, power=1)]
+    model._coefs = [[coefs for _, _, coefs in model._members]]
+    model._members = [(view, member) for view, member, _ in model._members]
+    model._calibrations, model._known = [Calibration(scores, [None] * len(scores), True)], NO_ROWS
+    natural = model.loo_proba_ * model.class_count_
+    model.loo_proba_ = natural / natural.sum(axis=1, keepdims=True)
+
+
+def _member(used: Any, linear: Any, quadratic: Any, bias: Any, **others: Any) -> Member:
+    terms, kind = ([linear], "tanh") if quadratic is None else ([linear, quadratic], "rbf")
+    nodes = HiddenLayer(Scaler.identity(len(used)), np.vstack([bias, *terms]), kind)
+    return Member(used, nodes, **others)
+
+
+def _rebuilt(build: Callable[..., Any]) -> type:
+    """A class whose instances, when loaded, turn into what `build` makes of their attributes."""
+
+    class Old:
+        def __setstate__(self, state: dict[str, Any]) -> None:
+            new = build(**state)
+            vars(self).update(vars(new))
+            self.__class__ = type(new)
+
+    return Old
+
+
+OLD_MODULES: dict[str, dict[str, type]] = {
+    "core.elm": {"ELMClassifier": ELMClassifier},
+    "core.hidden": {
+        "HiddenLayer": _rebuilt(lambda scaler, halves: HiddenLayer(scaler, halves, "sigmoid"))
+    },
+    "core.leave_one_out": {"LeaveOneOut": type("Attributes", (), {})},
+    "core.path": {
+        "PenaltyPath": _rebuilt(
+            lambda Cs, _model, _layer, _coefs, _leave_one_out: PenaltyPath(
+                Cs, _model, _layer, _coefs, _leave_one_out
+            )
+        )
+    },
+    "core.scaling": {
+        "Scaler": _rebuilt(
+            lambda low, high, clip, **_: (ClippedScaler if clip else Scaler)(low, high, clip)
+        ),
+        "LogTailScaler": _rebuilt(lambda low, high, **_: Scaler(low, high, log_tail=True)),
+    },
+    "methods.auto_elm": {"AutoELMClassifier": AutoELMClassifier},
+    "methods.auto_nodes": {"Views": Views, "Nodes": _rebuilt(_member)},
+    "methods.conformal_elm": {"ConformalELMClassifier": ConformalELMClassifier},
+    "methods.csd_elm": {"CSDELMClassifier": CSDELMClassifier},
+    "methods.fcm_elm": {"FCMUnderSampler": FCMUnderSampler},
+    "methods.os_elm": {"OSELMClassifier": OSELMClassifier},
+    "methods.recursions": {"QRRecursion": QRRecursion, "PrintedRecursion": PrintedRecursion},
+    "methods.rotation_ensemble": {"RotationEnsembleClassifier": RotationEnsembleClassifier},
+    "methods.stream": {"Chunk": Chunk, "Running": Running, "Waiting": Waiting},
+}
