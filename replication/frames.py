@@ -43,6 +43,10 @@ def _cells(column: Any) -> Any:
         return pd.Categorical(column.to_list())
     if column.dtype == nw.Boolean and column.null_count():
         return pd.array(column.to_list(), dtype="boolean")
+    if column.dtype in (nw.List, nw.Array, nw.Struct):
+        raise ValueError(f"X has lists or records in column {column.name!r}. Split or drop it.")
+    if column.dtype == nw.Time:  # pandas has no such type
+        return pd.to_timedelta([time and time.isoformat() for time in column.to_list()])
     if column.dtype == nw.Decimal:
         column = column.cast(nw.Float64)
     if column.dtype == nw.Date:

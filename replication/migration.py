@@ -13,7 +13,7 @@ import numpy as np
 
 from replication.core.base import BaseELM
 from replication.core.features import Features
-from replication.core.groups import NO_ROWS, Grouping
+from replication.core.groups import Grouping
 from replication.core.layer import HiddenLayer
 from replication.core.leave_out import ridge_path
 from replication.core.scaler import Scaler
@@ -68,7 +68,7 @@ def _upgrade_stream(model: Any) -> None:
 
 def _upgrade_conformal(model: Any, codes: np.ndarray, training: tuple[Any, Any] | None) -> None:
     per_class, model._transductive = model.class_conditional, None
-    model._calibrate([model.calibration_scores_], codes, Grouping(None, NO_ROWS), per_class)
+    model._calibrate([model.calibration_scores_], codes, Grouping(), per_class)
     if training is not None:
         H, C = Features.of(training[0]), np.array([training[1].C])
         fit = ridge_path(H, model._targets(codes), np.ones(len(codes)), C)
@@ -76,10 +76,10 @@ def _upgrade_conformal(model: Any, codes: np.ndarray, training: tuple[Any, Any] 
 
 
 def _upgrade_auto(model: Any, slope: float, offsets: np.ndarray, scores: list[np.ndarray]) -> None:
-    model._logistics = [Logistic(slope, offsets, power=1)]
+    model._logistics = [Logistic(slope, offsets)]
     model._coefs = [[coefs for _, _, coefs in model._members]]
     model._members = [(view, member) for view, member, _ in model._members]
-    model._calibrations, model._known = [Calibration(scores, [None] * len(scores), True)], NO_ROWS
+    model._calibrations, model._known = [Calibration(scores, [None] * len(scores), True)], None
     natural = model.loo_proba_ * model.class_count_
     model.loo_proba_ = natural / natural.sum(axis=1, keepdims=True)
 

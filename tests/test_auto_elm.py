@@ -68,7 +68,7 @@ def test_the_logistic_fit_is_scikit_learns_with_balanced_weights():
     random = np.random.default_rng(0)
     y = np.repeat([0, 1], [9000, 1000])
     outputs = random.normal(y - 0.8, 0.8)[:, None]
-    slope, offsets, _ = Logistic.fit(outputs, y, np.ones(len(y)))
+    slope, offsets, *_ = Logistic.fit(outputs, y, np.ones(len(y)))
     peer = LogisticRegression(C=1e6, class_weight="balanced", tol=1e-8).fit(outputs, y)
     assert_allclose([2 * slope, *np.diff(offsets)], [*peer.coef_[0], *peer.intercept_], atol=2e-3)
 

@@ -57,8 +57,12 @@ def test_a_sparse_table_gets_the_dense_ranges(n_rows):
         assert_array_equal([found.low, found.high], [expected.low, expected.high])
 
 
+def with_long_indices(X):
+    return sparse.csr_array((X[X != 0], np.nonzero(X)), X.shape)
+
+
 @one_layer
-@pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
+@pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.csc_array, with_long_indices])
 def test_sparse_rows_give_the_dense_answers(model, form):
     X, y = mostly_zero(400)
     dense, new = clone(model).fit(X[:300], y[:300]), X[300:]
@@ -140,6 +144,7 @@ def test_a_polars_frame_is_encoded_as_pandas_is(mixed):
         pl.Series(["1", "2"] * 100, dtype=pl.Enum(["1", "2"])),
         pl.Series(["north"] * 200),
         pl.Series([1] * 199 + [None]),
+        pl.Series([[1, 2]] * 200),
     ],
     ids=lambda cells: str(cells.dtype),
 )
@@ -151,8 +156,9 @@ def test_a_polars_column_that_holds_no_numbers_is_named(estimator, data, cells):
 
 
 def test_the_encoder_refuses_polars_dates_and_a_lazy_frame(mixed):
-    with pytest.raises(ValueError, match="'day' holds dates"):
-        rp.make_encoder().fit(mixed[1].with_columns(day=date(2020, 1, 1)))
+    for when in (date(2020, 1, 1), time(9)):
+        with pytest.raises(ValueError, match="'when' holds dates"):
+            rp.make_encoder().fit(mixed[1].with_columns(when=when))
     with pytest.raises(TypeError, match="lazy frame"):
         rp.ELMClassifier().fit(mixed[1].lazy(), mixed[2])
 

@@ -6,18 +6,21 @@ import pytest
 import sklearn
 from hypothesis import given
 from hypothesis import strategies as st
+from imblearn.over_sampling import RandomOverSampler
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 from sklearn.base import clone
+from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import replication as rp
 from replication.core import leave_out
 from replication.core.features import Features
-from replication.core.groups import Grouping, ways_for
+from replication.core.groups import Grouping
 
 AUTO, JACKKNIFE = rp.AutoELMClassifier(), rp.ConformalELMClassifier(C=100)
 FULL = rp.ConformalELMClassifier(C=100, method="full")
@@ -55,7 +58,8 @@ def test_leaving_out_a_group_equals_a_real_refit(sizes, width, Cs, seed):
 def test_copies_are_left_out_together_and_alone_as_in_real_refits(sizes, width, Cs, seed):
     H, T, weights, groups = problem(sizes, width, seed)
     H = H[groups]
-    _, (together, alone) = Grouping.of(H, None).leave_out(Features.of(H), T, weights, np.array(Cs))
+    grouping = Grouping.of(H, np.zeros(len(H), int), None)
+    _, (together, alone) = grouping.leave_out(Features.of(H), T, weights, np.array(Cs))
     for i, C in enumerate(Cs):
         assert_allclose(together[:, i], refits(H, T, weights, groups, C), atol=1e-7)
         assert_allclose(alone[:, i], refits(H, T, weights, np.arange(len(H)), C), atol=1e-7)
@@ -63,14 +67,15 @@ def test_copies_are_left_out_together_and_alone_as_in_real_refits(sizes, width, 
 
 def test_rows_are_identical_by_value_however_they_are_stored():
     rng = np.random.default_rng(0)
-    X = rng.choice([0, 1, -1, 2, 0.5], (3000, 6))
-    grouping = Grouping.of(X, None)
+    X = rng.choice([0, 1, -1, 2, 0.3], (3000, 6))
+    grouping = Grouping.of(X, np.zeros(3000, int), None)
     assert_array_equal(
         pd.factorize(grouping.groups)[0], pd.factorize(pd.Series([*map(tuple, X)]))[0]
     )
     for form in (X.astype("f4"), np.asfortranarray(X), csr_array(X), np.where(X == 0, -0.0, X)):
-        assert ways_for(form, grouping.known).all()
-    assert not ways_for(np.nextafter(X, 9), grouping.known).any()
+        assert grouping.known.hold(form).all()
+    assert grouping.known.hold(X + 1e-15 * rng.normal(size=X.shape)).all()
+    assert not grouping.known.hold(X + 1e-4 * np.eye(6)[0]).any()
 
 
 def draw(rng, n_rows, share=0.3):
@@ -154,6 +159,42 @@ def test_rows_that_repeat_by_nature_cost_no_accuracy_and_no_set_size(model, tabl
     assert size < plain_size + 0.01  # an empty set is a miss, and so counts as no smaller
 
 
+@every_model
+def test_a_pipelines_rounding_does_not_hide_that_a_row_repeats(model):
+    X, y = few_categories(np.random.default_rng(0))
+    model = clone(model).set_params(random_state=0)
+    pipeline = make_pipeline(StandardScaler(), PCA(6), model).fit(X[:1000], y[:1000])
+    rows = np.vstack([pipeline[:-1].transform(row[None]) for row in X[1000:1100]])
+    assert model.score(rows, y[1000:1100]) > 0.95
+    assert model.predict_set(rows.astype("f4")).sum(axis=1).mean() < 1.2
+
+
+@every_model
+def test_an_oversampled_class_is_covered_also_where_new_rows_repeat_by_nature(model):
+    def flags(rng, n_rows, share):
+        y = (np.arange(n_rows) < share * n_rows).astype(int)
+        return 1.0 * (rng.random((n_rows, 8)) < 0.4 + 0.2 * y[:, None]), y
+
+    missed = []
+    for seed in range(30):
+        rng, model = np.random.default_rng(seed), clone(model).set_params(random_state=seed)
+        model.fit(*RandomOverSampler(random_state=seed).fit_resample(*flags(rng, 300, 0.15)))
+        missed.append(np.mean(model.predict_pvalues(flags(rng, 200, 1)[0])[:, 1] <= 0.1))
+    assert np.mean(missed) < 0.1 + 3 * np.std(missed) / np.sqrt(30)
+
+
+def test_one_very_common_row_does_not_bend_the_probabilities_of_the_others():
+    """Most customers are idle: all their features are 0, and hardly any of them leaves."""
+    rng = np.random.default_rng(0)
+    X, y = draw(rng, 12_000)
+    idle, order = rng.random(12_000) < 0.6, rng.permutation(12_000)
+    X[idle], y[idle] = 0, rng.random(idle.sum()) < 0.01
+    train, test = order[:2000], order[2000:]
+    said = rp.AutoELMClassifier(random_state=0).fit(X[train], y[train]).predict_proba(X[test])[:, 1]
+    for rows in (idle[test], ~idle[test]):
+        assert said[rows].mean() == pytest.approx(y[test][rows].mean(), abs=0.03)
+
+
 def test_the_conformal_scores_are_those_of_refits_without_the_group_or_the_copies():
     rng = np.random.default_rng(0)
     for X, y, groups in (visits(rng), each_twice(rng)):
@@ -193,7 +234,7 @@ def test_groups_may_be_words_and_come_through_a_pipeline():
     model, names = rp.AutoELMClassifier(random_state=0), pd.Series(patients).map("P{}".format)
     expected = clone(model).fit(X, y, patients).predict_proba(X)
     pipeline = make_pipeline(rp.make_encoder(), model)
-    pipeline.fit(X, y, autoelmclassifier__groups=names.astype("category"))
+    pipeline.fit(X, y, autoelmclassifier__groups=names.astype("category").to_frame())
     assert_allclose(pipeline.predict_proba(X), expected)
     with sklearn.config_context(enable_metadata_routing=True):
         model.set_fit_request(groups=True)

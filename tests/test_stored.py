@@ -10,6 +10,7 @@ import pytest
 import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.preprocessing import normalize
 
 import replication as rp
 from replication import storage
@@ -38,8 +39,9 @@ def test_a_pipeline_gives_its_answers(path, saved_again):
         expected["labels"] = model.classes_[np.argmax(expected["conformity_scores"], axis=1)]
         del expected["decision_function"]
     if isinstance(model, rp.AutoELMClassifier):
-        natural = expected["predict_proba"] * model.class_count_
-        expected["predict_proba"] = natural / natural.sum(axis=1, keepdims=True)
+        expected["predict_proba"] = normalize(expected["predict_proba"] * model.class_count_, "l1")
+        left_out = normalize(expected.pop("loo_proba_") * model.class_count_, "l1")
+        assert_allclose(model.loo_proba_, left_out, atol=1e-8)
     assert_array_equal(pipeline.predict(new), expected.pop("labels"))
     assert expected
     for method, answer in expected.items():
@@ -66,6 +68,7 @@ def test_a_stream_goes_on_learning(plain, name):
 
 def test_a_path_over_c_gives_its_outputs(plain):
     assert_allclose(plain["path"].decision_function(plain["data"][2]), ANSWERS["path"]["new"])
+    assert_allclose(plain["path"].loo_outputs, ANSWERS["path"]["left out"], atol=1e-8)
 
 
 def test_an_unfitted_estimator_gets_the_new_parameters(plain):

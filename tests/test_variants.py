@@ -172,6 +172,22 @@ def test_the_kernel_elm_with_no_penalty_and_a_singular_kernel_is_least_squares(d
     assert_allclose(model.decision_function(X), X @ np.linalg.lstsq(X, 2 * y - 1)[0], atol=1e-8)
 
 
+def test_a_large_offset_does_not_move_the_unscaled_rbf_kernel(data):
+    X, y = data
+    expected = KernelELMClassifier(scaling=None).fit(X, y).decision_function(X)
+    found = KernelELMClassifier(scaling=None).fit(X + 1e8, y).decision_function(X + 1e8)
+    assert_allclose(found, expected, atol=1e-5)
+
+
+def test_a_variants_senseless_weights_are_refused(data):
+    class Forgetful(ELMClassifier):
+        def _row_weights(self, H, y, weights):
+            pass
+
+    with pytest.raises(ValueError, match="_row_weights needs one number for each of 200 rows"):
+        Forgetful().fit(*data)
+
+
 def test_one_wild_cell_does_not_spoil_the_kernel_elm():
     X, y = (part.to_numpy().copy() for part in rp.load_dataset("yeast3"))
     clean = cross_val_score(KernelELMClassifier(), X, y, scoring="balanced_accuracy").mean()

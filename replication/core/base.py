@@ -22,6 +22,7 @@ from replication.core.validation import (
     check_classes,
     check_new_rows,
     check_training_rows,
+    check_weights,
 )
 from replication.storage import Stamped
 
@@ -103,7 +104,8 @@ class BaseELMClassifier(ClassifierMixin, BaseELM):
         rows, labels, weights = check_training_rows(self, X, y, sample_weight)
         self.classes_, codes = check_classes(labels)
         H = Features(self._feature_map(rows, weights, len(self.classes_)), rows)
-        return H, self._targets(codes), self._row_weights(H, codes, weights)
+        weights = check_weights("_row_weights", self._row_weights(H, codes, weights), len(codes))
+        return H, self._targets(codes), weights
 
     def _targets(self, codes: np.ndarray) -> np.ndarray:
         return signed_targets(codes, len(self.classes_))

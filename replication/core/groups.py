@@ -1,9 +1,9 @@
 """Which rows are left out together: a user's groups, or else the copies of one row.
 
 A left-out row stands in for a new row, so the fit must know no more of it than of a new one. Of a
-new row it knows no copy, unless rows repeat by nature. No rule tells such repeats from copies that
-were made by accident or by oversampling, but a new row shows which case it is. So a table with
-copies is left out in two ways:
+new row it knows no copy, unless rows repeat by nature. The training rows seldom tell such repeats
+from copies that were made by accident, but a new row shows which case it is. So a table with copies
+is left out in two ways:
 
 0. each row with its copies, for new rows that the training table lacks;
 1. each row alone, for new rows that repeat a training row.
@@ -19,28 +19,51 @@ from scipy.sparse import csr_array, issparse
 from replication.core.features import Features
 from replication.core.leave_out import RidgePath, ridge_path
 from replication.core.rows import BLOCK_BYTES, Rows, row_blocks
+from replication.core.scaler import extremes
 
-NO_ROWS = np.empty(0, np.uint64)
+GRID = 2**20  # steps from 0 to a column's largest size, on which a new row is compared
+
+
+@dataclass(frozen=True)
+class KnownRows:
+    """Recognises the training rows again, also after the rounding of a pipeline or of float32."""
+
+    sizes: np.ndarray
+    keys: np.ndarray
+
+    @classmethod
+    def of(cls, X: Rows) -> "KnownRows":
+        sizes = np.abs(extremes(X)).max(axis=0)
+        sizes[sizes == 0] = 1
+        return cls(sizes, np.unique(_fingerprints(X, sizes)))
+
+    def hold(self, X: Rows) -> np.ndarray:
+        keys = _fingerprints(X, self.sizes)
+        return self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
 
 
 @dataclass(frozen=True)
 class Grouping:
-    groups: np.ndarray | None  # each row's, numbered from 0; None if every row is alone
-    known: np.ndarray  # if the groups are copies, each one's fingerprint; else empty
+    groups: np.ndarray | None = None  # each row's, numbered from 0; None if every row is alone
+    copies: bool = False  # whether a group is the copies of one row
+    known: KnownRows | None = None  # if there is a way 1
 
     @classmethod
-    def of(cls, X: Rows, groups: ArrayLike | None) -> "Grouping":
-        if groups is None:
-            numbers, known = pd.factorize(_fingerprints(X), sort=True)
-        else:
-            numbers, known = number_groups(groups, X.shape[0]), NO_ROWS
-        return cls(numbers, known) if numbers.max() + 1 < len(numbers) else cls(None, NO_ROWS)
+    def of(cls, X: Rows, codes: np.ndarray, groups: ArrayLike | None) -> "Grouping":
+        copies = groups is None
+        numbers = pd.factorize(_fingerprints(X))[0] if copies else number_groups(groups, len(codes))
+        if numbers.max() + 1 == len(numbers):
+            return cls()
+        grouping = cls(numbers, copies)
+        if not copies or _is_oversampled(codes, grouping.shares(codes)[0]):
+            return grouping
+        return cls(numbers, copies, KnownRows.of(X))
 
     def leave_out(
         self, H: Features, T: np.ndarray, weights: np.ndarray, Cs: np.ndarray
     ) -> tuple[RidgePath, list[np.ndarray]]:
         """The fit, and the left-out outputs (N x len(Cs) x k) in each way."""
-        if self.groups is None or not self.known.size:
+        if self.groups is None or not self.copies:
             path = ridge_path(H, T, weights, Cs)
             return path, [path.left_out(self.groups)]
         # Copies are one row with their summed weight and their mean target: the same fit.
@@ -51,6 +74,8 @@ class Grouping:
         path = ridge_path(Features(H.map, H.X[one_row]), means, totals, Cs)
         residuals, slack = path.residuals_and_slack()
         together = (means[:, None] - residuals / slack[:, :, None])[own]
+        if self.known is None:
+            return path, [together]
         # A copy has its share of the merged row's leverage.
         own_slack = (1 - shares)[:, None] + shares[:, None] * slack[own]
         alone = T[:, None] - ((T - means[own])[:, None] + residuals[own]) / own_slack[:, :, None]
@@ -63,27 +88,33 @@ class Grouping:
             return [alone]
         cells = pd.factorize(self.groups * (codes.max() + 1) + codes)[0]
         together = 1 / np.bincount(cells)[cells]
-        return [together, alone] if self.known.size else [together]
+        return [together, alone] if self.known else [together]
 
 
-def ways_for(X: Rows, known: np.ndarray) -> np.ndarray:
-    """The number of the way that suits each new row, given a `Grouping`'s known rows."""
-    if not known.size:
-        return np.zeros(X.shape[0], int)
-    keys = _fingerprints(X)
-    return (known.take(known.searchsorted(keys), mode="clip") == keys).astype(int)
+def _is_oversampled(codes: np.ndarray, shares: np.ndarray) -> bool:
+    """Whether a class was filled up with copies, so that its repeats are not nature's.
+
+    It then has exactly as many rows as a class that repeats little, but far fewer distinct ones.
+    """
+    counts, distinct = np.bincount(codes), np.bincount(codes, shares)
+    richest = distinct.argmax()
+    filled = (counts == counts[richest]) & (distinct < distinct[richest] / 2)
+    return bool(filled.any() and counts[richest] < 5 * distinct[richest])
 
 
 def count_distinct(X: Rows) -> int:
     return len(pd.unique(_fingerprints(X)))
 
 
-def number_groups(groups: ArrayLike, n_rows: int) -> np.ndarray:
+def number_groups(groups: ArrayLike | None, n_rows: int) -> np.ndarray:
     # In a list of words, NumPy would turn NaN into the word "nan".
     names = np.asarray(groups, dtype=object if isinstance(groups, list | tuple) else None)
-    if names.shape != (n_rows,):
-        raise ValueError(f"groups needs one value for each of {n_rows} rows; got {names.shape}.")
-    numbers, distinct = pd.factorize(names)
+    if names.shape not in ((n_rows,), (n_rows, 1)):
+        raise ValueError(
+            f"groups needs one value for each of {n_rows} rows, such as a column of identifiers; "
+            f"got shape {names.shape}."
+        )
+    numbers, distinct = pd.factorize(names.ravel())
     if numbers.min() < 0:
         raise ValueError(
             f"groups is missing (NaN or None) in row {numbers.argmin()}. Give such a row a group "
@@ -94,17 +125,20 @@ def number_groups(groups: ArrayLike, n_rows: int) -> np.ndarray:
     return numbers
 
 
-def _fingerprints(X: Rows) -> np.ndarray:
-    """A 64-bit number for each row. It is stored, so it depends on the values and nothing else."""
+def _fingerprints(X: Rows, sizes: np.ndarray | None = None) -> np.ndarray:
+    """A 64-bit number for each row, from its values alone; given `sizes`, from rounded ones."""
     factors = _mix(np.arange(1, X.shape[1] + 1, dtype=np.uint64)) | np.uint64(1)
 
-    def mixed(cells: np.ndarray) -> np.ndarray:
+    def mixed(cells: np.ndarray, columns: np.ndarray | slice) -> np.ndarray:
+        if sizes is not None:
+            with np.errstate(over="ignore"):
+                cells = np.rint(cells.astype(np.float32) / sizes[columns] * GRID)
         return _mix(np.add(cells, 0.0, dtype=float).view(np.uint64))  # adding 0 turns -0 into 0
 
     if issparse(X):
-        return csr_array((mixed(X.data), X.indices, X.indptr), X.shape) @ factors
+        return csr_array((mixed(X.data, X.indices), X.indices, X.indptr), X.shape) @ factors
     blocks = row_blocks(X, max(BLOCK_BYTES // (32 * X.shape[1]), 1))
-    return np.concatenate([mixed(X[rows]) @ factors for rows in blocks])
+    return np.concatenate([mixed(X[rows], slice(None)) @ factors for rows in blocks])
 
 
 def _mix(bits: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-from replication.core.groups import Grouping, ways_for
+from replication.core.groups import Grouping
 from replication.core.rows import Rows
 from replication.core.validation import check_new_rows
 
@@ -121,17 +121,15 @@ class SetsMixin:
         """A p-value for each row and class. They are no probabilities, and do not sum to 1."""
         return self._answers(*self._rows_and_ways(X)).p
 
-    def predict_set(self, X: ArrayLike, *, significance: float = 0.05) -> np.ndarray:
+    def predict_set(self, X: ArrayLike, significance: float = 0.05) -> np.ndarray:
         """Whether each class is in each row's set: its p-value is above `significance`."""
         return self._checked_answers(X, significance).p > significance
 
-    def predict_frame(self, X: ArrayLike, *, significance: float = 0.05) -> pd.DataFrame:
+    def predict_frame(self, X: ArrayLike, significance: float = 0.05) -> pd.DataFrame:
         """Each row's label, its set, and its probabilities or else its p-values."""
         labels, p, proba = self._checked_answers(X, significance)
-        names, (score, values) = (
-            self.classes_.tolist(),
-            ("p", p) if proba is None else ("proba", proba),
-        )
+        names = self.classes_.tolist()
+        score, values = ("p", p) if proba is None else ("proba", proba)
         columns = {
             "label": labels,
             "set": [tuple(compress(names, kept)) for kept in p > significance],
@@ -160,7 +158,8 @@ class SetsMixin:
 
     def _rows_and_ways(self, X: ArrayLike) -> tuple[Rows, np.ndarray]:
         rows = check_new_rows(self, X)
-        return rows, ways_for(rows, self._known)
+        repeats = self._known.hold(rows) if self._known else np.zeros(rows.shape[0])
+        return rows, repeats.astype(int)
 
     def _checked_answers(self, X: ArrayLike, significance: float) -> Answers:
         rows, ways = self._rows_and_ways(X)

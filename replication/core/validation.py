@@ -72,7 +72,9 @@ def check_chunk(
     X = _refuse_non_numbers(X)
     check_labels(y)
     rows, labels = _validate(model, X, y, first)
-    rows, weights = _refuse_gaps(model, rows), _check_weights(sample_weight, len(labels))
+    rows, weights = _refuse_gaps(model, rows), np.ones(len(labels))
+    if sample_weight is not None:
+        weights = check_weights("sample_weight", sample_weight, len(labels))
     if weights.all():
         return rows, labels, weights
     kept = weights > 0
@@ -131,19 +133,15 @@ def _check_targets(y: np.ndarray) -> np.ndarray:
     return check_array(y, dtype=float, ensure_2d=False, input_name="y")
 
 
-def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> np.ndarray:
-    if sample_weight is None:
-        return np.ones(n_rows)
-    weights = np.asarray(sample_weight, dtype=float)
+def check_weights(name: str, given: ArrayLike, n_rows: int) -> np.ndarray:
+    weights = np.asarray(given, dtype=float)
     if weights.shape != (n_rows,):
         raise ValueError(
-            f"sample_weight needs one number for each of {n_rows} rows; got shape {weights.shape}."
+            f"{name} needs one number for each of {n_rows} rows; got shape {weights.shape}."
         )
     if (bad := ~np.isfinite(weights) | (weights < 0)).any():
         row = bad.argmax()
-        raise ValueError(
-            f"sample_weight must be finite and not negative; row {row} has {weights[row]}."
-        )
+        raise ValueError(f"{name} must be finite and not negative; row {row} has {weights[row]}.")
     return weights
 
 
@@ -156,7 +154,10 @@ def _refuse_non_numbers(X: Any) -> Any:
             return X
         table = pd.DataFrame(cells)
     if text := [name for name, column in table.items() if _is_text(column)]:
-        raise ValueError(f"X has text, categories or dates in {list_columns(text)}. {CURE}")
+        raise ValueError(
+            f"X has text, categories or dates in {list_columns(text)}. {CURE} Turn dates into "
+            "numbers yourself."
+        )
     # pd.NA among objects cannot even become a float, so it would not reach _refuse_gaps.
     _refuse_missing(
         [name for name, cells in table.items() if cells.dtype == object and cells.hasnans]

@@ -91,5 +91,5 @@ class _LargestPValue(ConformalELMClassifier):
         ranks = self.predict_pvalues(X) + TIE_BREAK * np.tanh(self.conformity_scores(X))
         return self._shaped(ranks)
 
-    def predict_frame(self, X: ArrayLike, *, significance: float = 0.05) -> pd.DataFrame:
+    def predict_frame(self, X: ArrayLike, significance: float = 0.05) -> pd.DataFrame:
         return super().predict_frame(X, significance=significance).assign(label=self.predict(X))

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
+from scipy.sparse import csr_matrix, issparse
 from scipy.special import softmax
 from sklearn.cluster import MiniBatchKMeans
 from sklearn.metrics import euclidean_distances
@@ -91,6 +91,8 @@ class CSDELMClassifier(BaseELMClassifier):
 
     def _within_class(self, X: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Algorithm 1, on the rows of one class."""
+        if issparse(X):  # k-means needs 32-bit indices, which this class picks where it can
+            X = csr_matrix((X.data, X.indices, X.indptr), X.shape)
         n_clusters = min(self.n_clusters, count_distinct(X))
         with borrowed_cores():  # or k-means would set BLAS's limit itself, which threads can foul
             kmeans = MiniBatchKMeans(n_clusters, random_state=self.random_state).fit(X)  # step 1

@@ -9,7 +9,7 @@ from sklearn.utils.extmath import row_norms
 from replication.core.kernel import KERNELS, Kernel
 from replication.core.memory import check_kernel_memory
 from replication.core.rows import Rows
-from replication.core.scaler import fit_scaler
+from replication.core.scaler import Scaler, fit_scaler
 from replication.core.settings import check_above, check_choice
 from replication.methods.elm import ELMClassifier
 
@@ -64,6 +64,10 @@ class KernelELMClassifier(ELMClassifier):
         check_choice("kernel", self.kernel, KERNELS)
         check_kernel_memory(X.shape[0], matrices=1)
         scaler = fit_scaler(X, weights, self.scaling)
+        if self.scaling is None and self.kernel == "rbf":
+            # A shift changes no distance, and a large offset would cancel in the products.
+            centre = np.rint(weights @ X / weights.sum())
+            scaler = Scaler(centre - 1, centre + 1)
         rows = scaler(X)
         return Kernel(scaler, rows, self.kernel, self._gamma(rows, weights / weights.sum()))
 
@@ -71,7 +75,8 @@ class KernelELMClassifier(ELMClassifier):
         if self.gamma is None:
             return 1 / rows.shape[1]
         if isinstance(self.gamma, str):
-            check_choice("gamma", self.gamma, ["scale", None])
+            if self.gamma != "scale":
+                raise ValueError(f"gamma must be a number, 'scale' or None; got {self.gamma!r}.")
             variance = shares @ row_norms(rows, squared=True) - np.sum((shares @ rows) ** 2)
             return 1 / variance if variance > 0 else 1.0
         check_above("gamma", self.gamma, 0)

@@ -74,8 +74,9 @@ def penalty_path(
     """
     if not isinstance(model, BaseELM) or isinstance(model, SetsMixin):
         raise TypeError(
-            "penalty_path takes an ELM with one hidden layer or a kernel, and gives no prediction "
-            f"sets; got a {type(model).__name__}."
+            "penalty_path takes an ELMClassifier, ELMRegressor, KernelELMClassifier, "
+            f"CSDELMClassifier or OSELMClassifier; got a {type(model).__name__}. In place of a "
+            "pipeline, pass its last step and the rows that its other steps give."
         )
     penalties = np.asarray(Cs, dtype=float)
     if penalties.ndim != 1 or not penalties.size or not all(0 < C < np.inf for C in penalties):

@@ -46,6 +46,8 @@ def answers(model, rows):
     for name in ["decision_function", "predict_proba", "predict_pvalues", "conformity_scores"]:
         if hasattr(model, name):
             found[name] = getattr(model, name)(rows).round(10).tolist()
+    if hasattr(model, "loo_proba_"):
+        found["loo_proba_"] = model.loo_proba_.round(10).tolist()
     return found
 
 
@@ -114,7 +116,10 @@ def main():
         before = model.decision_function(new_rows).tolist()
         after = model.partial_fit(rows[80:], labels[80:]).decision_function(new_rows).tolist()
         expected[f"stream {name}"] = {"before": before, "after": after}
-    expected["path"] = {"new": path.decision_function(new_rows).tolist()}
+    expected["path"] = {
+        "new": path.decision_function(new_rows).tolist(),
+        "left out": path.loo_outputs.round(10).tolist(),
+    }
     (FOLDER / "answers.json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
 
 

@@ -96,13 +96,16 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
             self.classes_, codes = check_classes(labels)
             self.class_count_ = np.bincount(codes)
             self._log_costs()  # so that bad ones are refused before the work
-            grouping = Grouping.of(rows, groups)
+            grouping = Grouping.of(rows, codes, groups)
             shares = grouping.shares(codes)
             self._coefs, outputs = self._fit_members(rows, codes, grouping, shares)
             ways = range(len(shares))  # to leave rows out; each has its own penalties and logistic
-            self._logistics = [Logistic.fit(outputs[way], codes, shares[way]) for way in ways]
+            self._logistics = [
+                Logistic.fit(outputs[way], codes, shares[way], grouping.copies and way == 0)
+                for way in ways
+            ]
             logits = [self._logistics[way].logits(outputs[way]) for way in ways]
-            self.loo_proba_ = self._proba(self._logistics[0].power * logits[0])
+            self.loo_proba_ = self._proba(self._logistics[0].likelihoods(logits[0]))
             scores = [log_softmax(way, axis=1)[np.arange(len(codes)), codes] for way in logits]
             self._calibrate(scores, codes, grouping, per_class=True)
         return self
@@ -166,15 +169,15 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
     def _answers(self, rows: np.ndarray, ways: np.ndarray) -> Answers:
         logits = self._logits(rows, ways)
         p = self._p_values(log_softmax(logits, axis=1) + 1e-9, ways)  # so that ties count
-        logits *= self._powers(ways)
-        return Answers(self._labels(logits), p, self._proba(logits))
+        likelihoods = self._adjusted(logits, ways)
+        return Answers(self._labels(likelihoods), p, self._proba(likelihoods))
 
     def _log_likelihoods(self, X: ArrayLike) -> np.ndarray:
         rows, ways = self._rows_and_ways(X)
-        return self._logits(rows, ways) * self._powers(ways)
+        return self._adjusted(self._logits(rows, ways), ways)
 
-    def _powers(self, ways: np.ndarray) -> np.ndarray:
-        return np.array([logistic.power for logistic in self._logistics])[ways, None]
+    def _adjusted(self, logits: np.ndarray, ways: np.ndarray) -> np.ndarray:
+        return np.choose(ways[:, None], [way.likelihoods(logits) for way in self._logistics])
 
     def _proba(self, log_likelihoods: np.ndarray) -> np.ndarray:
         return softmax(log_likelihoods + np.log(self.class_count_), axis=1)  # Bayes' rule

@@ -14,18 +14,32 @@ POWER_PRIOR, POWERS = 10, (0.1, 3)  # precision of the pull towards a power of 1
 class Logistic(NamedTuple):
     """Logits are log-probabilities under equal class priors, but for a constant in each row.
 
-    They give the sets. Times `power`, they give the probabilities, and still the same best class.
+    They give the sets. `likelihoods` adjusts them for the probabilities.
     """
 
     slope: float
     offsets: np.ndarray
-    power: float
+    power: float = 1
+    rarity: np.ndarray | float = 0  # the log of each class's share of the rows that this serves
 
     @classmethod
-    def fit(cls, outputs: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> "Logistic":
-        """`shares` holds what each row counts for."""
-        balanced = cls(*_fit_balanced(outputs, codes, shares), power=1)
-        return balanced._replace(power=_fit_power(balanced.logits(outputs), codes, shares))
+    def fit(
+        cls, outputs: np.ndarray, codes: np.ndarray, shares: np.ndarray, copies: bool = False
+    ) -> "Logistic":
+        """`shares` holds what each row counts for. With `copies`, it serves only unknown rows."""
+        balanced, counts = cls(*_fit_balanced(outputs, codes, shares)), np.bincount(codes)
+        served = counts
+        if copies:
+            # As if each distinct row had its class's typical (geometric mean) number of copies:
+            # one very common row says nothing of the rows that are unlike it.
+            distinct = np.bincount(codes, shares)
+            served = distinct * np.exp(np.bincount(codes, -shares * np.log(shares)) / distinct)
+        power = _fit_power(balanced.logits(outputs), codes, shares, served)
+        return balanced._replace(power=power, rarity=np.log(served / counts))
+
+    def likelihoods(self, logits: np.ndarray) -> np.ndarray:
+        """Log-likelihoods. A power keeps the best class."""
+        return self.power * logits + self.rarity
 
     def logits(self, outputs: np.ndarray) -> np.ndarray:
         return self.slope * _per_class(outputs) + self.offsets
@@ -54,10 +68,11 @@ def _fit_balanced(
     return theta[0], theta[1:]
 
 
-def _fit_power(logits: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> float:
+def _fit_power(
+    logits: np.ndarray, codes: np.ndarray, shares: np.ndarray, counts: np.ndarray
+) -> float:
     """By the log loss at the true class shares, where the balanced fit is often too sure."""
-    counts = np.bincount(codes)
-    weights = shares * (counts / np.bincount(codes, shares))[codes] * shares.mean()
+    weights = shares * (counts / np.bincount(codes, shares))[codes] * shares.sum() / counts.sum()
     by_class, priors = np.ascontiguousarray(logits.T), np.log(counts)[:, None]
 
     def loss(power: float) -> float:

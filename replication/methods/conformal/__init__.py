@@ -91,12 +91,12 @@ class ConformalELMClassifier(SetsMixin, BaseELMClassifier):
         with all_or_nothing(self):
             self._check_parameters()
             H, one_hot, ones = self._pose(X, y, None)
-            self.hidden_layer_, grouping, C = H.map, Grouping.of(H.X, groups), np.array([self.C])
+            self.hidden_layer_, codes, C = H.map, one_hot.argmax(axis=1), np.array([self.C])
+            grouping = Grouping.of(H.X, codes, groups)
             if self.method == "full":
                 check_cells("H, which method='full' keeps,", H.shape, "Use method='jackknife'.")
                 H = Features.of(H[:])
             fit, left_out = grouping.leave_out(H, one_hot, ones, C)  # eq. 2
-            codes = one_hot.argmax(axis=1)
             scores = [outputs[np.arange(len(codes)), 0, codes] for outputs in left_out]
             self._calibrate(scores, codes, grouping, self.class_conditional)
             self.output_weights_, self.calibration_scores_ = fit.coefs[:, 0], scores[0]

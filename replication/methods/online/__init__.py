@@ -169,7 +169,7 @@ class OSELMClassifier(ELMClassifier):
 
     def _learn(self, rows: Rows, codes: np.ndarray, weights: np.ndarray) -> None:
         check_fit_memory(rows.shape, self.n_hidden, len(self.classes_))
-        weighted = self._with_class_weights(codes, weights)
+        weighted = self._with_class_weights(codes, weights)  # the hook would need a layer
         if len(codes):
             chunk = Chunk(rows, self._targets(codes), weights, weighted)
             self._stream = self._stream.add(chunk)
