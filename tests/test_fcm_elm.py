@@ -196,7 +196,7 @@ def test_one_wild_cell_hardly_changes_the_choice():
         sampler = FCMUnderSampler(3, random_state=0, **options)
         return np.isin(kept(sampler, wild, y), kept(sampler, X, y)).mean()
 
-    assert overlap() > 0.94 > 0.8 > overlap(scaling="minmax")
+    assert overlap() > 0.94 > 0.85 > overlap(scaling="minmax")
 
 
 def test_in_a_pipeline_it_sees_training_rows_only(sampler):

@@ -54,16 +54,15 @@ class Scaler:
     def __call__(self, X: Rows) -> Rows:
         """The scaled rows. Sparse rows come less `origin`, which keeps them sparse."""
         if not issparse(X):
-            return self._bend(self._stretch(X, self._steps, np.empty_like(X, dtype=float)))
-        cells = self._bend(self._stretch(X.data, self._steps[:, X.indices], np.empty(X.nnz)))
+            return self._scale(np.array(X, dtype=float), self._steps[:, 1:])
+        cells = self._scale(X.data.astype(float), self._steps[:, 1 + X.indices])
         return csr_array((cells - self.origin[X.indices], X.indices, X.indptr), X.shape)
 
     def after_ones(self, X: np.ndarray, dtype: DTypeLike) -> np.ndarray:
         """The scaled rows, each after a 1, so that one product applies weights and biases."""
         rows = np.empty((len(X), 1 + X.shape[1]), dtype)
-        rows[:, 0] = 1
-        self._stretch(X, self._steps.astype(dtype, copy=False), rows[:, 1:])
-        return self._bend(rows)
+        rows[:, 0], rows[:, 1:] = 1, X
+        return self._scale(rows, self._steps.astype(dtype, copy=False))
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:
         """Back to the columns' own units."""
@@ -86,16 +85,18 @@ class Scaler:
 
     @cached_property
     def _steps(self) -> np.ndarray:
-        """What to subtract from each column, and what to divide it by."""
-        return np.array([self.centre, np.where(self.constant, np.inf, self.radius)])
+        """What to subtract and what to divide by: for a column of ones, and then for X's."""
+        return np.hstack([[[0], [1]], [self.centre, np.where(self.constant, np.inf, self.radius)]])
 
-    def _stretch(self, X: np.ndarray, steps: np.ndarray, out: np.ndarray) -> np.ndarray:
+    def _scale(self, X: np.ndarray, steps: np.ndarray) -> np.ndarray:
         # Not folded into a layer's weights: a large offset would then cancel in the product.
         with np.errstate(over="ignore" if self.log_tail else None):
-            return np.divide(np.subtract(X, steps[0], out=out), steps[1], out=out)
+            X -= steps[0]
+            X /= steps[1]
+        return self._bend(X) if self.log_tail else X
 
     def _bend(self, Z: np.ndarray) -> np.ndarray:
-        if self.log_tail and (far := np.flatnonzero(np.abs(Z) > 1)).size:
+        if (far := np.flatnonzero((Z > 1) | (Z < -1))).size:
             values = Z.flat[far]
             sizes = np.minimum(np.abs(values), np.finfo(Z.dtype).max)  # one may have overflowed
             Z.flat[far] = np.copysign(1 + np.log(sizes), values)

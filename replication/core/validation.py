@@ -43,8 +43,8 @@ def check_labels(y: ArrayLike, holder: str = "y") -> None:
 
 def check_classes(labels: np.ndarray, holder: str = "y") -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each label's place among them."""
-    # Sorting Python objects is slow, so only the distinct ones are sorted.
-    classes = np.unique(pd.unique(labels) if labels.dtype == object else labels)
+    # pandas finds the distinct ones much faster than NumPy, which then has few to sort.
+    classes = np.unique(pd.unique(labels) if labels.dtype.kind in "Obiu" else labels)
     if len(classes) < 2:
         found = f"only one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
         raise ValueError(f"{holder} holds {found}; a classifier needs two or more.")
