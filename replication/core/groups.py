@@ -20,6 +20,7 @@ from replication.core.features import Features
 from replication.core.leave_out import RidgePath, ridge_path
 from replication.core.rows import BLOCK_BYTES, Rows, row_blocks
 from replication.core.scaler import extremes
+from replication.core.validation import as_array
 
 GRID = 2**20  # steps from 0 to a column's largest size, on which a new row is compared
 
@@ -107,8 +108,7 @@ def count_distinct(X: Rows) -> int:
 
 
 def number_groups(groups: ArrayLike | None, n_rows: int) -> np.ndarray:
-    # In a list of words, NumPy would turn NaN into the word "nan".
-    names = np.asarray(groups, dtype=object if isinstance(groups, list | tuple) else None)
+    names = as_array(groups)
     if names.shape not in ((n_rows,), (n_rows, 1)):
         raise ValueError(
             f"groups needs one value for each of {n_rows} rows, such as a column of identifiers; "

@@ -32,9 +32,13 @@ def all_or_nothing(model: BaseEstimator) -> Iterator[None]:
         raise
 
 
+def as_array(values: ArrayLike | None) -> np.ndarray:
+    """With its gaps kept: in a list of words, NumPy would turn NaN into the word "nan"."""
+    return np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
+
+
 def check_labels(y: ArrayLike, holder: str = "y") -> None:
-    # In a list of words, NumPy would turn NaN into the word "nan".
-    labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    labels = as_array(y)
     if y is not None and np.any(pd.isna(labels)):
         raise ValueError(f"{holder} has missing labels (NaN or None). Drop those rows.")
     if labels.dtype == object and len({isinstance(label, str) for label in labels.flat}) > 1:

@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from imblearn.ensemble import BalancedRandomForestClassifier
 from imblearn.pipeline import make_pipeline
 from numpy.typing import ArrayLike
@@ -15,6 +14,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils import compute_sample_weight
 
+from replication.core.base import leading_labels
+from replication.core.rows import Rows
+from replication.core.sets import Answers
 from replication.methods.auto import AutoELMClassifier
 from replication.methods.boosting import BoostedELMClassifier
 from replication.methods.conformal import ConformalELMClassifier
@@ -88,8 +90,11 @@ class _LargestPValue(ConformalELMClassifier):
     """Its ELM has no class weights. Per-class p-values are its way to give a rare class its due."""
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        ranks = self.predict_pvalues(X) + TIE_BREAK * np.tanh(self.conformity_scores(X))
-        return self._shaped(ranks)
+        return self._decision(*self._evaluate(*self._rows_and_ways(X)))
 
-    def predict_frame(self, X: ArrayLike, significance: float = 0.05) -> pd.DataFrame:
-        return super().predict_frame(X, significance=significance).assign(label=self.predict(X))
+    def _answers(self, rows: Rows, ways: np.ndarray) -> Answers:
+        outputs, p = self._evaluate(rows, ways)
+        return Answers(leading_labels(self.classes_, self._decision(outputs, p)), p)
+
+    def _decision(self, outputs: np.ndarray, p: np.ndarray) -> np.ndarray:
+        return self._shaped(p + TIE_BREAK * np.tanh(outputs))

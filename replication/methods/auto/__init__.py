@@ -135,10 +135,8 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
         self._views, views = Views.learn(X, weights)
         self._members: list[tuple[str, Member]] = []
         coefs: list[list[np.ndarray]] = [[] for _ in shares]
-        random, outputs = (
-            check_random_state(self.random_state),
-            np.zeros((len(shares), *targets.shape)),
-        )
+        outputs = np.zeros((len(shares), *targets.shape))
+        random = check_random_state(self.random_state)
         for design in MEMBERS:
             Z = views[design.view]
             centres = Z[random.choice(len(Z), n_nodes, p=weights)]
@@ -152,32 +150,29 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
                 outputs[way] += np.einsum("nck,c->nk", own, parts)
         return coefs, outputs
 
-    def _logits(self, rows: np.ndarray, ways: np.ndarray) -> np.ndarray:
-        logits = np.empty((len(rows), len(self.classes_)))
+    def _evaluate(self, rows: np.ndarray, ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The logits, which give the sets, and the log-likelihoods, which give all else."""
+        logits, likelihoods = np.empty((2, len(rows), len(self.classes_)))
 
         def fill(block: slice) -> None:
             for way in np.unique(ways[block]):
                 views = self._views(rows[block][own := ways[block] == way])
                 parts = zip(self._members, self._coefs[way], strict=True)
                 outputs = [member(views[view]) @ coefs for (view, member), coefs in parts]
-                logits[block][own] = self._logistics[way].logits(np.sum(outputs, axis=0))
+                logits[block][own] = found = self._logistics[way].logits(np.sum(outputs, axis=0))
+                likelihoods[block][own] = self._logistics[way].likelihoods(found)
 
         with borrowed_cores():
             spread(fill, row_blocks(rows, 1024))
-        return logits
+        return logits, likelihoods
 
     def _answers(self, rows: np.ndarray, ways: np.ndarray) -> Answers:
-        logits = self._logits(rows, ways)
+        logits, likelihoods = self._evaluate(rows, ways)
         p = self._p_values(log_softmax(logits, axis=1) + 1e-9, ways)  # so that ties count
-        likelihoods = self._adjusted(logits, ways)
         return Answers(self._labels(likelihoods), p, self._proba(likelihoods))
 
     def _log_likelihoods(self, X: ArrayLike) -> np.ndarray:
-        rows, ways = self._rows_and_ways(X)
-        return self._adjusted(self._logits(rows, ways), ways)
-
-    def _adjusted(self, logits: np.ndarray, ways: np.ndarray) -> np.ndarray:
-        return np.choose(ways[:, None], [way.likelihoods(logits) for way in self._logistics])
+        return self._evaluate(*self._rows_and_ways(X))[1]
 
     def _proba(self, log_likelihoods: np.ndarray) -> np.ndarray:
         return softmax(log_likelihoods + np.log(self.class_count_), axis=1)  # Bayes' rule

@@ -111,6 +111,11 @@ class ConformalELMClassifier(SetsMixin, BaseELMClassifier):
         return multiply(self._features(X), self.output_weights_)
 
     def _answers(self, rows: Rows, ways: np.ndarray) -> Answers:
+        outputs, p = self._evaluate(rows, ways)
+        return Answers(leading_labels(self.classes_, self._shaped(outputs)), p)
+
+    def _evaluate(self, rows: Rows, ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The outputs and the p-values."""
         G = Features(self.hidden_layer_, rows)
         outputs = multiply(G, self.output_weights_)
         p = self._p_values(outputs, ways)
@@ -118,7 +123,7 @@ class ConformalELMClassifier(SetsMixin, BaseELMClassifier):
             # The proof is for independent rows. Where they may not be, the jackknife has a say too.
             grouped = np.array([way.grouped for way in self._calibrations])[ways]
             p = np.maximum(self._transductive.p_values(G), p * grouped[:, None])
-        return Answers(leading_labels(self.classes_, self._shaped(outputs)), p)
+        return outputs, p
 
     def _targets(self, codes: np.ndarray) -> np.ndarray:
         return 1.0 * (codes[:, None] == np.arange(len(self.classes_)))
