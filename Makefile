@@ -34,6 +34,7 @@ refresh: $(READY)
 benchmark: $(READY)
 	$(BIN)/python -m pip install --quiet --no-build-isolation --constraint requirements.txt --editable '.[benchmark]'
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/reading.py
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed. Name one: make PYTHON=python3.12")'

@@ -1,4 +1,4 @@
-"""Frames of polars, Arrow and other libraries as pandas', so that no column's type is lost."""
+"""Frames of any library as pandas', so that no column's type and no row's index is lost."""
 
 from typing import Any, Self
 
@@ -16,6 +16,27 @@ class GivesPandas(TransformerMixin, auto_wrap_output_keys=None):  # type: ignore
 
     def set_output(self, *, transform: str | None = None) -> Self:
         return self
+
+
+class IndexedRows(np.ndarray):
+    """An array that remembers the index of the frame it was made from, for `predict_frame`.
+
+    What is cut or computed from it has other rows, and so no index.
+    """
+
+    index: pd.Index | None = None
+
+    @classmethod
+    def of(cls, rows: np.ndarray, index: pd.Index) -> "IndexedRows":
+        indexed = rows.view(cls)
+        indexed.index = index
+        return indexed
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return np.asarray(array)[()] if return_scalar else np.asarray(array)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 def as_pandas(X: Any) -> Any:

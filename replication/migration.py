@@ -7,9 +7,13 @@ ready when `upgrade` gets the estimator that holds it.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.utils.validation import validate_data
 
 from replication.core.base import BaseELM
 from replication.core.features import Features
@@ -18,6 +22,10 @@ from replication.core.layer import HiddenLayer
 from replication.core.leave_out import ridge_path
 from replication.core.scaler import Scaler
 from replication.core.sets import Calibration
+from replication.datasets.columns import Conventions, Marks
+from replication.datasets.new_rows import SELDOM, MatchColumns
+from replication.datasets.tables import apply_types, learn_types
+from replication.frames import GivesPandas, as_pandas
 from replication.methods.auto import AutoELMClassifier
 from replication.methods.auto.calibration import Logistic
 from replication.methods.auto.members import Member, Views
@@ -31,6 +39,7 @@ from replication.methods.online.recursions import PrintedRecursion, QRRecursion
 from replication.methods.online.stream import Chunk, Running, Waiting, join
 from replication.methods.path import PenaltyPath
 from replication.methods.rotation import RotationEnsembleClassifier
+from replication.storage import Stamped
 
 
 class ClippedScaler(Scaler):
@@ -40,6 +49,29 @@ class ClippedScaler(Scaler):
         return Z.clip(-1, 1, out=Z)
 
 
+class ColumnKinds(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
+    """The first step of format 1's encoder, whose other steps are scikit-learn's own."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        table = self._table(X, reset=True)
+        self.nominal_ = table.columns.isin(list(learn_types(table)[0])).tolist()
+        return self
+
+    def transform(self, X: Any) -> pd.DataFrame:
+        def word(cell: Any) -> str:
+            return str(cell).removesuffix(".0") if isinstance(cell, Real) else str(cell)
+
+        table = self._table(X, reset=False)
+        nominal = table.loc[:, self.nominal_].astype(object)
+        words = nominal.map(word).astype(object).where(nominal.notna(), np.nan)
+        numbers = apply_types(table.drop(columns=nominal.columns), {}, Conventions(), {})
+        return pd.concat([words, numbers.astype(float)], axis=1)[table.columns]
+
+    def _table(self, X: Any, reset: bool) -> pd.DataFrame:
+        validate_data(self, X := as_pandas(X), reset=reset, skip_check_array=True)
+        return pd.DataFrame(X).set_axis(self.get_feature_names_out(), axis=1)
+
+
 def upgrade(model: Any) -> None:
     """Bring a loaded estimator's attributes to the present format."""
     state = vars(model)
@@ -47,6 +79,10 @@ def upgrade(model: Any) -> None:
         model.activation = "sigmoid"
     if isinstance(model, AutoELMClassifier):
         model.costs = "balanced"
+    if isinstance(model, MatchColumns) and "categories_" in state:
+        model.conventions_ = model.conventions or Conventions()
+        # The true shares are not known. This one gives a warning for an empty column, no error.
+        model.missing_shares_ = np.full(model.n_features_in_, SELDOM)
     if "_stream" in state:
         _upgrade_stream(model)
     if "_training" in state:
@@ -130,4 +166,9 @@ OLD_MODULES: dict[str, dict[str, type]] = {
     "methods.recursions": {"QRRecursion": QRRecursion, "PrintedRecursion": PrintedRecursion},
     "methods.rotation_ensemble": {"RotationEnsembleClassifier": RotationEnsembleClassifier},
     "methods.stream": {"Chunk": Chunk, "Running": Running, "Waiting": Waiting},
+    "study.encoding": {"ColumnKinds": ColumnKinds},
+    "study.files": {},
+    "study.files.columns": {"Marks": Marks},
+    "study.files.dataset": {"Conventions": Conventions},
+    "study.files.new_rows": {"MatchColumns": MatchColumns},
 }

@@ -43,7 +43,7 @@ class OldModules:
 
         if module not in OLD_MODULES:
             return None
-        return ModuleSpec(name, cast(Any, self), loader_state=OLD_MODULES[module])
+        return ModuleSpec(name, cast(Any, self), loader_state=OLD_MODULES[module], is_package=True)
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Python's own kind of module will do."""

@@ -2,11 +2,13 @@
 
 import gzip
 import re
+import shutil
 from pathlib import Path
 
 import overview
 import scoreboard
 from full_runs import FULL, HEAD_TO_HEAD, PAPERS, ROOT, runs
+from replication.study.folder import HIDDEN
 
 PAGES = [ROOT / "README.md", ROOT / "docs" / "findings.md", FULL / "README.md"]
 LARGE = 3_000_000  # bytes; a larger table is compressed, to keep the folder under 30 MB
@@ -84,6 +86,7 @@ def compress(table: Path) -> None:
 
 if __name__ == "__main__":
     for run in runs():
+        shutil.rmtree(FULL / run / HIDDEN, ignore_errors=True)  # its list of files goes out of date
         relink(FULL / run / f"{run}.ipynb")
         for table in sorted((FULL / run).glob("*.csv")):
             compress(table)

@@ -9,6 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from replication import cli, locations
+from replication.cli import execute, papers
 from replication.study import record
 
 BODY = """
@@ -17,7 +18,9 @@ import replication as rp
 
 gains = pd.Series(gain, pd.Index(list("abcde"), name="dataset"))
 claims = rp.claim("1. It helps", [rp.compare("new - old", gains, above=0)])
-rp.Report(output_dir, ["thinned"] * (gain < 0)).claims(claims)
+report = rp.Report(output_dir, ["thinned"] * (gain < 0), "01_fine")
+report.claims(claims)
+report.finish()
 """
 
 
@@ -26,12 +29,13 @@ def notebooks(tmp_path, monkeypatch):
     folder = tmp_path / "notebooks"
     (folder / "full").mkdir(parents=True)
     (folder / "full" / "01_fine.yaml").write_text("gain: 2.0\noutput_dir: unused")
+    (folder / "outputs.yaml").write_text("all: {files: claims.csv}")
     for name, body in {"01_fine": BODY, "02_broken": "raise ValueError('no luck')"}.items():
         first = new_code_cell("gain = -1.0", metadata={"tags": ["parameters"]})
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = new_notebook(cells=[first, new_code_cell(body)], metadata={"kernelspec": kernel})
         nbformat.write(notebook, folder / f"{name}.ipynb")
-    for module in (cli, locations):
+    for module in (papers, execute, locations):
         monkeypatch.setattr(module, "NOTEBOOKS", folder)
     monkeypatch.chdir(tmp_path)
 
@@ -66,7 +70,7 @@ def test_an_unknown_notebook_lists_the_known(capsys):
     assert "01_fine, 02_broken" in capsys.readouterr().err
 
 
-def test_a_run_leaves_a_record_and_a_failed_run_none(tmp_path):
+def test_a_run_leaves_a_record_and_a_failed_run_leaves_the_last_one(tmp_path):
     notebook = nbformat.read(path := tmp_path / "notebooks" / "01_fine.ipynb", 4)
     trial = "rp.run(lambda split: [{}], 'iris', KFold(3), saved=rp.SavedPieces(output_dir, ''))"
     notebook.cells.append(new_code_cell(f"from sklearn.model_selection import KFold\n{trial}"))
@@ -83,7 +87,18 @@ def test_a_run_leaves_a_record_and_a_failed_run_none(tmp_path):
     nbformat.write(notebook, path)
     with pytest.raises(SystemExit):
         cli.main(["1", "--full"])
-    assert not saved.exists()
+    assert json.loads(saved.read_text()) == found
+    assert "1 / 0" not in saved.with_name("01_fine.ipynb").read_text()
+
+
+def test_a_folder_with_braces_and_a_kernel_that_dies(tmp_path):
+    cli.main(["1", "--out", "run{a}"])
+    assert (tmp_path / "run{a}/01_fine/claims.csv").exists()
+    notebook = nbformat.read(path := tmp_path / "notebooks" / "01_fine.ipynb", 4)
+    notebook.cells[1].source = "import os; os._exit(1)"
+    nbformat.write(notebook, path)
+    with pytest.raises(SystemExit, match="01_fine was stopped"):
+        cli.main(["1"])
 
 
 def test_the_record_names_a_checkouts_commit_and_says_if_its_code_differs(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from replication import catalog, load_dataset, make_encoder
-from replication.study.datasets import BUNDLE
+from replication.datasets.catalog import BUNDLE
 
 SETS = catalog()
 

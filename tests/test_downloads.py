@@ -14,8 +14,8 @@ import pooch
 import pytest
 
 from replication import DownloadError, load_dataset
+from replication.datasets.downloads import DOWNLOADS
 from replication.study import progress
-from replication.study.downloads import DOWNLOADS
 
 SKIN = b"74\t85\t123\t1\r\n255\t0\t9\t2\r\n" * 500
 REAL_CACHE = Path(os.environ.get("REPLICATION_DATA", "no such folder"))

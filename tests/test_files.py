@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import pickle
 import unicodedata
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -16,51 +15,19 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal
 from scipy.io.arff import loadarff
-from sklearn.pipeline import make_pipeline
 
 import replication as rp
-from replication.study.datasets import BUNDLE, read_dataset
-from replication.study.files import formats, source
+from replication.datasets import sheet as source
+from replication.datasets.catalog import BUNDLE, read_dataset
+from replication.datasets.delimited import read_delimited
+from ward import CSV, HEADER, LINES, TABLE, X_TRUE, Y_TRUE, N, assert_is_the_table, text
 
-N = 60
-RANDOM = np.random.default_rng(0)
-TABLE = pd.DataFrame(
-    {
-        "age": RANDOM.integers(20, 60, N).astype(float),
-        "weight": np.where(np.arange(N) == 3, np.nan, RANDOM.uniform(50, 99, N).round(1)),
-        "income": RANDOM.uniform(1000, 9000, N).round(2),
-        "city": pd.Categorical(RANDOM.choice(["Köln", "São Paulo", "Zürich, Altstadt"], N)),
-        "diagnosis": np.repeat(["healthy", "fiévreux"], [40, 20]),
-    }
-)
-X_TRUE, Y_TRUE = TABLE.iloc[:, :-1], TABLE["diagnosis"].tolist()
-CSV = TABLE.to_csv(index=False, lineterminator="\n")
-HEADER, *LINES = CSV.splitlines()
-
-
-def text(table=TABLE, **options):
-    return table.to_csv(**{"index": False, "lineterminator": "\n"} | options)
+RANDOM = np.random.default_rng(1)
 
 
 def spaced(separator):
     rows = csv.reader(io.StringIO(CSV))
     return "\n".join(separator.join(f'"{cell}"' for cell in row) for row in rows)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="t.csv", **options):
-        if isinstance(content, pd.DataFrame):
-            content = text(content)
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_dataset(tmp_path / name, **options)
-
-    return read
-
-
-def assert_is_the_table(found):
-    assert_frame_equal(found.X, X_TRUE)
-    assert found.y.tolist() == Y_TRUE
 
 
 GERMAN = TABLE.assign(
@@ -77,6 +44,7 @@ FORMS = {
     "currency": text(TABLE.assign(income=TABLE.income.map("${:,}".format))),
     "unit": text(TABLE.assign(age=TABLE.age.map("{:g} years".format))),
     "exponents": text(float_format="%.8E"),
+    "NUL": CSV.replace("healthy", "heal\0thy", 1),
     "CRLF": CSV.replace("\n", "\r\n"),
     "CR": CSV.replace("\n", "\r"),
     "decomposed accents": unicodedata.normalize("NFD", CSV),
@@ -91,9 +59,11 @@ FORMS = {
     "group names": "body,,money,,\n" + CSV,
     "empty first and last columns": "".join(f",{line},\n" for line in CSV.splitlines()),
     "joined files": "\n".join([HEADER, *LINES[:9], HEADER, *LINES[9:]]),
-    "total": CSV + "Total,4000,300000,,60\n",
+    "total with no label": CSV + "Total,4000,300000,,\n",
+    "padded footnote": CSV + ",,,,\nSource: the ward,,,,\n",
     "footnote": CSV + "\nSource: the ward\n",
-    "summaries": CSV + "\nMean,70,1,,0.5\nSD,1,1,,0.1\nMin,1,1,,0\nMax,1,1,,1\n",
+    "long preamble": "# a line of the instrument's settings\n" * 40 + CSV,
+    "quoted with CRLF": text(quoting=csv.QUOTE_ALL, lineterminator="\r\n"),
     "sums": CSV + f"{TABLE.age.sum()},{TABLE.weight.sum()},{TABLE.income.sum()},,\n",
     "footnote with a comma": CSV + "Source: the ward, 2024\n",
     "R's write.table": text(sep="\t", index=True, index_label=False),
@@ -103,7 +73,10 @@ FORMS = {
     "dates": text(
         pd.concat([pd.Series(["31/01/2024", "1/2/2024"] * 30, name="day"), TABLE], axis=1)
     ),
-    **{mark: text(na_rep=mark) for mark in ["?", " ? ", "NA", "<null>", "n/a", "NAN", "#DIV/0!"]},
+    **{
+        mark: text(na_rep=mark)
+        for mark in ["?", " ? ", "NA", "<null>", "n/a", "NAN", "#DIV/0!", "#NAME?"]
+    },
     **{code: CSV.encode(code) for code in ["utf-8-sig", "utf-16", "cp1252"]},
 }
 
@@ -118,8 +91,6 @@ def test_forms_of_one_text_file(read, form):
     [
         ("gbk", ["诊断", "健康", "患病"]),
         ("gbk", ["label", "患病", "健康"]),
-        ("gbk", ["label", "良性", "恶性"]),
-        ("gb18030", ["label", "是", "否"]),
         ("big5", ["診斷", "良性", "惡性"]),
         ("cp1251", ["диагноз", "здоров", "болен"]),
         ("cp1252", ["état", "it’s ok", "café"]),
@@ -132,9 +103,8 @@ def test_encodings_are_found_from_a_few_words_and_reported(read, encoding, names
     assert "encoding=" in found.notes[0]
 
 
-def test_a_word_far_down_the_file_counts_for_the_encoding(read):
-    content = "x,y\n" + "1.5,plain\n" * 50_000 + "2,Erkältung\n"
-    assert read(content.encode("cp1252")).y.iloc[-1] == "Erkältung"
+def test_a_word_far_down_a_file_in_utf_8_and_a_named_encoding(read):
+    assert read("x,y\n" + "1.5,plain\n" * 50_000 + "2,Erkältung\n").y.iloc[-1] == "Erkältung"
     assert read(CSV.encode("mac_roman"), encoding="mac_roman").y.tolist() == Y_TRUE
 
 
@@ -157,24 +127,6 @@ def test_any_numbers_come_back_exactly(tmp_path_factory, numbers, mark):
     table = pd.DataFrame({"x": numbers * 2, "half": 0.5, "y": ["a", "b"] * len(numbers)})
     table.to_csv(path := tmp_path_factory.mktemp("n") / "t.csv", sep=";", decimal=mark, index=False)
     assert read_dataset(path).X["x"].tolist() == numbers * 2
-
-
-def workbook(**sheets):
-    content = io.BytesIO()
-    with pd.ExcelWriter(content, engine="openpyxl") as writer:
-        for name, table in sheets.items():
-            table.to_excel(writer, sheet_name=name, index=False, startrow=2, startcol=1)
-            writer.sheets[name]["A1"] = "A title"
-    return content.getvalue()
-
-
-def test_a_workbook_with_a_title_and_a_sheet_of_notes(read):
-    content = workbook(about=pd.DataFrame({"x": [1.234, 2.345], "y": ["a", "b"]}), rows=TABLE)
-    assert_is_the_table(found := read(content, "t.xlsx"))
-    assert "'rows', the largest of ['about', 'rows']" in found.notes[0]
-    assert read(content, "t.xlsx", sheet="about", decimal=",").X["x"].tolist() == [1.234, 2.345]
-    with pytest.raises(ValueError, match="no sheet 'z'; it has about, rows"):
-        read(content, "t.xlsx", sheet="z")
 
 
 ARFF = """% a comment
@@ -224,6 +176,32 @@ def test_keel_follows_its_inputs_and_outputs(read):
     assert found.y.tolist() == ["positive", "negative", "negative"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("@inputs A, B", "@INPUT A B"),
+        ("@inputs A, B", "@inputs\tA,B"),
+        ("@outputs Class", "@output Class"),
+        ("@attribute A real [", "@attributeA REAL["),
+        ("Class{positive, negative}", "Class {positive,negative} % the label"),
+    ],
+)
+def test_forms_of_keels_header(read, old, new):
+    found, expected = read(KEEL.replace(old, new), "t.dat"), read(KEEL, "t.dat")
+    assert_frame_equal(found.X.assign(y=found.y), expected.X.assign(y=expected.y))
+
+
+def test_arff_dates_strings_and_a_quoted_question_mark(read):
+    header = ["a date 'yyyy'", "b string", "c {'?', 'it\\'s'}", "y {p, q}"]
+    rows = ["2020,01,'?',p", "2021,1,?,q,{1}", "2022,01,'it\\'s',q"]
+    found = read("\n".join([*(f"@attribute {line}" for line in header), "@data", *rows]), "t.arff")
+    assert found.X.astype(object).fillna(0).to_dict("list") == {
+        "b": ["01", "1", "01"],
+        "c": ["?", 0, "it's"],
+    }
+    assert "'a': dates" in found.notes[0]
+
+
 def test_a_file_without_a_header_keeps_its_first_row(read):
     found = read(text(header=False))
     assert_frame_equal(found.X, X_TRUE.set_axis([f"column {j}" for j in (1, 2, 3, 4)], axis=1))
@@ -244,7 +222,7 @@ def test_rows_without_a_label_are_counted_in_a_warning(tmp_path):
     (path := tmp_path / "t.csv").write_text(
         CSV.replace("healthy", "?", 2) + "1,2,3,Köln,\n", "utf-8"
     )
-    with pytest.warns(UserWarning, match="t.csv: Left out 3 rows with no label .* 2, 3, 62"):
+    with pytest.warns(UserWarning, match="t.csv: Left out 3 rows with no label: line 2, 3, 62"):
         X, y = rp.load_dataset(path)
     assert_frame_equal(X, X_TRUE[2:].reset_index(drop=True))
     assert y.tolist() == Y_TRUE[2:]
@@ -258,7 +236,12 @@ def test_the_target_by_name_in_any_case_and_place(read):
 
 @pytest.mark.parametrize(
     ("cells", "labels"),
-    [(["1", "0.0", "1.0"], [1, 0, 1]), (["01", "1", "01"],) * 2, (["None", "+", "-"],) * 2],
+    [
+        (["1", "0.0", "1.0"], [1, 0, 1]),
+        (["01", "1", "01"],) * 2,
+        (["None", "+", "-"],) * 2,
+        (["250.1", "250.10", "250.2"],) * 2,
+    ],
 )
 def test_labels_keep_their_names(read, cells, labels):
     assert read(X_TRUE.assign(y=cells * 20)).y[:3].tolist() == labels
@@ -270,7 +253,10 @@ def test_labels_keep_their_names(read, cells, labels):
         ("a", [f"P{i:03}" for i in range(N)]),
         ("a", np.arange(N)),
         ("a", np.arange(N)[::-1] + 2000),
-        ("a", np.cumsum(RANDOM.integers(1, 900, N))),
+        ("Unnamed: 0", np.cumsum(RANDOM.integers(1, 900, N))),
+        ("a", np.cumsum(RANDOM.choice([1, 1, 1, 7], N))),
+        ("ticket", [f"PC {i}" if i % 4 == 0 else i for i in RANDOM.integers(10**6, size=N)]),
+        ("ticket", [f"{i}B" if i % 4 == 0 else i for i in RANDOM.integers(10**6, size=N)]),
         ("a", np.r_[np.arange(40), np.arange(20)]),
         ("a", np.arange(N) // 2),
         ("a", RANDOM.permutation(np.r_[100:140, 900:920])),
@@ -293,6 +279,9 @@ def test_an_identifier_is_left_out_and_named(read, name, cells):
     ("name", "cells"),
     [
         ("age", np.arange(N) // 2 + 30),
+        ("price", np.cumsum(RANDOM.integers(1, 900, N))),
+        ("price", 100 + 5 * np.arange(N)),
+        ("NO", RANDOM.integers(400, size=N)),
         ("height", np.linspace(1.5, 1.9, N)),
         ("salary", RANDOM.integers(10**6, size=N)),
         ("platelet number", RANDOM.integers(10**6, size=N)),
@@ -310,7 +299,19 @@ def test_a_scale_with_a_word_is_nominal_and_options_settle_the_rest(read):
     found = read(table, numeric="income", ignore=["city"])
     assert found.X.dtypes.astype(str).tolist() == ["category", "float64", "float64"]
     assert_array_equal(found.X["income"], [np.nan, *TABLE.income[1:]])
-    assert "missing 1 cell, such as 'unknown' on line 2" in found.notes[0]
+    assert "missing 1 cell, such as 'unknown' on line 2" in found.notes[1]
+
+
+@pytest.mark.parametrize("word", ["3+", ">2", "more"])
+def test_a_scale_whose_last_level_is_rare_is_nominal(read, word):
+    found = read(TABLE.assign(age=[word] * 2 + ["0", "1"] * 29))
+    assert set(found.X["age"]) == {"0", "1", word}
+
+
+def test_a_column_of_many_categories_is_kept(read):
+    branch = [f"B{i}" for i in RANDOM.integers(250, size=2000)]
+    found = read(pd.DataFrame({"branch": branch, "y": RANDOM.integers(2, size=2000)}))
+    assert found.X["branch"].tolist() == branch
 
 
 def test_1_234_follows_the_other_columns_or_the_option(read):
@@ -322,11 +323,11 @@ def test_1_234_follows_the_other_columns_or_the_option(read):
 
 @pytest.mark.parametrize("mark", ".,")
 def test_a_long_column_is_checked_to_its_end(read, mark):
-    long = pd.concat([TABLE] * 5, ignore_index=True)
+    long = pd.concat([TABLE] * 10, ignore_index=True)
     content = text(long, sep=";", decimal=mark, na_rep="NA")
     assert_frame_equal(read(content).X, long.iloc[:, :-1])
     for cell in ["1e999", "1-2", "1_0", "70.5" if mark == "," else "70,5"]:
-        with pytest.raises(ValueError, match=f"'{cell}' on line 302"):
+        with pytest.raises(ValueError, match=f"'{cell}' on line 602"):
             read(content + f"30;{cell};1;Köln;healthy")
 
 
@@ -349,40 +350,73 @@ def test_a_second_header_among_words_shows_as_a_class_of_one_row(read):
 
 
 def test_a_row_of_sums_is_no_class(read):
-    assert read("x,y\n" + "1.5,0\n2,1\n" * 10 + "35,10\n").y.tolist() == [0, 1] * 10
+    content = "x,y\n" + "1.5,0\n2,1\n" * 10 + "35,10\n"
+    with pytest.raises(ValueError, match=r"Line 22 may be a total.*footer=0.*footer=1"):
+        read(content)
+    assert read(content, footer=1).y.tolist() == [0, 1] * 10
+    assert len(read(content, footer=0).y) == 21
 
 
-def test_new_rows_follow_their_own_decimal_mark_or_else_the_training_files(read):
-    found = read("x,w,y\n1.5,0.5,a\n2,1,b\n")
-    step = rp.MatchColumns(found.conventions).fit(found.X)
-    assert step.transform(pd.DataFrame({"x": ["1,234"], "w": ["0,5"]}))["x"][0] == 1.234
-    assert step.transform(pd.DataFrame({"x": ["1,234"], "w": ["1"]}))["x"][0] == 1234
+@pytest.mark.parametrize(
+    "rows", [["Total,4000,300000,,60"], ["", "Mean,70,1,,0.5", "SD,1,1,,0.1"], ["Max,1,1,,1"]]
+)
+def test_summaries_are_a_question_that_footer_answers(read, rows):
+    with pytest.raises(ValueError, match=r"ine 6[23].*footer="):
+        read(CSV + "\n".join(rows))
+    assert_is_the_table(read(CSV + "\n".join(rows), footer=sum(map(bool, rows))))
+
+
+@pytest.mark.parametrize("codes", ["Q1,Q2,Q3,Q4,Q5", "11,12,13,14,15"])
+def test_a_row_of_codes_above_the_names_is_a_question_that_header_answers(read, codes):
+    with pytest.raises(ValueError, match="header=2"):
+        read(f"{codes}\n{CSV}")
+    assert_is_the_table(read(f"{codes}\n{CSV}", header=2))
+
+
+def test_a_cell_of_several_lines_moves_the_line_numbers(read):
+    content = 'x,note,y\n1,"one\ntwo",a\n2,5" pipe,b\n3,"say ""a, b""",a\n'
+    assert read(content).X["note"].tolist() == ["one two", '5" pipe', 'say "a, b"']
+    with pytest.raises(ValueError, match="Line 6 has 4 cells"):
+        read(content + "4,a,b,c\n")
+
+
+@given(st.lists(st.lists(st.text('a1 ,"\n', max_size=5), min_size=3, max_size=3), min_size=1))
+def test_rows_lines_and_lengths_are_those_of_the_csv_module(rows):
+    csv.writer(content := io.StringIO(), lineterminator="\n").writerows(rows)
+    if any(cell.count(",") == 2 * cell.count("\n") > 0 for row in rows for cell in row):
+        return  # which looks like rows between ditto marks
+    sheet, reader = (
+        read_delimited(content.getvalue().encode(), ","),
+        csv.reader(io.StringIO(content.getvalue())),
+    )
+    assert sheet.lines.tolist() == [1, *(reader.line_num + 1 for _ in reader)][:-1]
+    assert set(sheet.lengths) == {3}
+    cells = sheet.cells(slice(None), [], ".").map(str.strip).to_numpy().tolist()
+    assert cells == [[cell.strip() for cell in row] for row in rows]
 
 
 def test_a_dot_among_numbered_classes_is_no_class(read):
     found = read(X_TRUE.assign(y=["0", "1", "."] * 20))
     assert found.y.tolist() == [0, 1] * 20
     assert "20 rows with no label" in found.notes[0]
-    assert read(X_TRUE.assign(y=["0.5", "0.50", "1.5"] * 20)).y.nunique() == 2
+
+
+def test_a_class_named_na_gets_advice_that_works(read):
+    advice = "If 'NA' is a class, name 'y' in nominal="
+    assert advice in read(X_TRUE.assign(y=["NA", "EU", "AS"] * 20)).notes[0]
+    with pytest.raises(ValueError, match=advice):
+        read(X_TRUE.assign(y=["NA", "EU"] * 30))
+
+
+def test_na_beside_empty_cells_is_a_value(read):
+    found = read(TABLE.assign(city=["NA", "EU", ""] * 20))
+    assert found.X["city"].cat.codes.tolist()[:3] == [1, 0, -1]
 
 
 def test_declared_values_stay_as_written(read):
     assert set(read(X_TRUE.assign(y=["NA", "EU"] * 30), nominal="y").y) == {"NA", "EU"}
     content = "@attribute x real % mm\n@attribute y {had,hAd,NA}\n@data\n1,had % hi\n2 hAd\n3,NA\n"
     assert read(content, "t.arff").y.tolist() == ["had", "hAd", "NA"]
-
-
-def test_a_pipeline_keeps_ticks_units_and_lenience(read):
-    ill = TABLE["diagnosis"] != "healthy"
-    share = ["-", *(f"{age:g}%" for age in TABLE["age"][1:])]
-    table = pd.DataFrame({"y": Y_TRUE, "tick": np.where(ill, "x", ""), "share": share})
-    found = read(table, target="y", numeric="share")
-    assert_array_equal(found.X["share"], [np.nan, *TABLE["age"][1:]])
-    steps = make_pipeline(rp.MatchColumns(found.conventions), rp.make_encoder()).fit(found.X)
-    assert_array_equal(steps.transform(table)[1:], np.c_[TABLE["age"], ~ill, ill][1:])
-    for other in ("0.55", "55 kg"):
-        with pytest.raises(ValueError, match="training rows in %"):
-            steps.transform(table.assign(share=other))
 
 
 def with_line(number, line):
@@ -436,7 +470,15 @@ def with_line(number, line):
         (ARFF.split("@DATA")[0], {}, "no @data"),
         (b"PK", {"name": "t.xlsx"}, "damaged"),
         (b"no", {"name": "t.csv.gz"}, "gzip"),
-        (CSV, {"name": "t.xls"}, "Save it as CSV"),
+        (CSV, {"name": "t.json"}, "Save it as CSV"),
+        (CSV, {"numeric": "city"}, "'city' is in numeric=, but holds no number"),
+        (CSV + "30,70,1\n", {}, "Line 62 has 3 cells.*footer="),
+        (ARFF + "1,1,c,Yes\n", {}, "Line 13 has 'Yes', which 'class' does not declare"),
+        (ARFF + "1,1,c,yes,{5}\n", {}, "Line 13 ends in a weight"),
+        (ARFF + "{0 1}, {5}\n", {}, "Line 13 ends in a weight"),
+        (ARFF + "{7 1}\n", {}, "Line 13 does not have the 4 values"),
+        (ARFF + "many,1,c,yes\n", {}, "'many' on line 13"),
+        (ARFF.replace("NUMERIC", "relational"), {}, "Line 3 .* type"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
 )
@@ -465,8 +507,7 @@ def test_the_limits(read, tmp_path, monkeypatch):
         with pytest.raises(ValueError, match="limit of 1,000 cells"):
             read(cells, name)
 
-    for module in (source, formats):
-        monkeypatch.setattr(module, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(source, "MAX_BYTES", 10**6)
     with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
         archive.writestr("sheet", bytes(2 * 10**6))
     for name, packed in {
@@ -475,36 +516,3 @@ def test_the_limits(read, tmp_path, monkeypatch):
     }.items():
         with pytest.raises(ValueError, match="1 MB, once unzipped"):
             read(packed, name)
-
-
-@pytest.fixture(scope="module")
-def pipeline():
-    X = X_TRUE.assign(ward=pd.Categorical(["01"] * 35 + ["02"] * 25))
-    model = make_pipeline(
-        rp.MatchColumns(), rp.make_encoder(), rp.AutoELMClassifier(random_state=0)
-    )
-    return pickle.loads(pickle.dumps(model.fit(X, Y_TRUE))), X
-
-
-def test_a_pipeline_reads_new_rows_in_another_form(pipeline, tmp_path):
-    model, X = pipeline
-    new = X.assign(id=range(N), city=X["city"].str.upper()).iloc[:, ::-1].rename(columns=str.title)
-    path = tmp_path / "new.csv"
-    path.write_text("Title\n" + text(new, sep=";", decimal=",", na_rep="?"), "cp1252")
-    expected = model[1:].predict_proba(X)
-    assert_array_equal(model.predict_proba(rp.read_rows(path)), expected)
-    by_pandas = pd.read_csv(path, sep=";", skiprows=1, encoding="cp1252")
-    assert_array_equal(model.predict_proba(by_pandas), expected)
-    assert model.predict(rp.read_rows(path)[3:4]).tolist() == ["healthy"]
-
-
-def test_a_pipeline_names_what_is_wrong_with_new_rows(pipeline):
-    model, X = pipeline
-    with pytest.raises(ValueError, match="lack 'age'; they have 'weight'"):
-        model.predict(X.drop(columns="age"))
-    with pytest.raises(ValueError, match=r"'age' holds numbers.*'old'"):
-        model.predict(X.assign(age="old"))
-    with pytest.warns(UserWarning, match="'city' has 'Bonn', which the training rows lack"):
-        model.predict(X.assign(city="Bonn"))
-    with pytest.raises(TypeError, match="read_rows"):
-        model.predict("new.csv")

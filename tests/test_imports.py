@@ -1,4 +1,4 @@
-"""Who may import whom. The methods and the study meet only in the notebooks."""
+"""Who may import whom. The methods and the study meet only in the notebooks and `papers`."""
 
 import ast
 import subprocess
@@ -11,11 +11,14 @@ import pytest
 import replication
 
 ROOT = Path(__file__).parent.parent
-SHARED = {"frames", "storage"}
+SHARED = {"frames", "locations", "progress", "storage", "wording"}
 MAY_IMPORT = {
     "core": {"core", *SHARED},
     "methods": {"core", "methods", *SHARED},
-    "study": {"study", "locations", *SHARED},
+    "datasets": {"datasets", *SHARED},
+    "study": {"datasets", "study", *SHARED},
+    "papers": {"core", "methods", "datasets", "study", "papers", *SHARED},
+    "cli": {"datasets", "study", "cli", *SHARED},
 }
 
 
@@ -61,7 +64,8 @@ def test_the_estimators_load_no_plotting_notebook_download_or_file_library():
     code = f"from replication import {', '.join(names)}\nimport sys\nprint(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "replication.methods.elm" in loaded
-    heavy = {"matplotlib", "IPython", "papermill", "pooch", "tqdm", "openpyxl", "chardet", "yaml"}
+    heavy = {"matplotlib", "IPython", "papermill", "pooch", "tqdm", "chardet", "yaml"}
+    heavy |= {"python_calamine", "replication.datasets"}
     assert not loaded & {*heavy, "replication.study", "replication.migration"}
 
 

@@ -15,10 +15,11 @@ import pytest
 
 import full_runs
 from replication import load_dataset, read_rows
-from replication.locations import NOTEBOOKS, full_parameters
+from replication.locations import NOTEBOOKS, full_parameters, output_names
 
 REFERENCE = Path(__file__).parent / "reference"
 SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc", "ap"]
+SCORES += ["balanced_accuracy"]
 SCORES += ["error", "common_error", "rare_error", "size", "train_accuracy", "unseen_accuracy"]
 # The rows of a quick run that its full run has too, and the settings that tell a fold's rows apart.
 SHARED_FOLDS = {
@@ -67,6 +68,11 @@ def nbval_run(path, tmp_path_factory):
 def test_nbval(nbval_run):
     process, _ = nbval_run
     assert process.returncode == 0, process.stdout
+
+
+@every_notebook
+def test_it_writes_only_the_files_that_it_checked_for(path, nbval_run):
+    assert {file.name for file in nbval_run[1].iterdir()} <= {".run", *output_names(path.stem)}
 
 
 def assert_same_scores(found, expected, share=0.03):
@@ -294,12 +300,11 @@ def test_your_data_from_an_untidy_file_to_labels_for_new_rows(tmp_path):
     (tmp_path / "a,b.csv").write_text(content, encoding="gb18030")
     given = {"datasets": "a,b.csv", "target": "diagnosis", "file_options": "{encoding: gb18030}"}
     results, _ = papermill("07_your_data", tmp_path, **given)
-    assert results["split"].max() == 3  # the last class has four rows
-    assert results["gmean"].count() == 4 * 11
+    assert results["gmean"].count() == 5 * 11  # though the last class has four rows
 
     shown, out = shown_text(tmp_path / "o.ipynb"), tmp_path / "out"
     assert re.search("2 rows with no label.*Left out 'id'.*102 rows, with 4 numeric and 1 n", shown)
-    assert re.search("Too few training rows[^:]*: 患病", shown)
+    assert re.search("under 10 independent rows[^:]*: .{1,2}患病", shown)
     assert not re.search("<[bi]>", shown + (out / "coverage.tex").read_text("utf-8"))
     coverage = pd.read_csv(out / "coverage.csv")
     assert coverage["class"].tolist() == [names[1], "'=1+1", names[2]]

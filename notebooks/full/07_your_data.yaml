@@ -5,4 +5,7 @@ datasets: [hepatitis]
 folds: 5
 repeats: 5
 significance: 0.05
-saved_method: AutoELM
+groups: null
+time: null
+costs: balanced
+saved_method: null

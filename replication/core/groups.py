@@ -103,6 +103,17 @@ def _is_oversampled(codes: np.ndarray, shares: np.ndarray) -> bool:
     return bool(filled.any() and counts[richest] < 5 * distinct[richest])
 
 
+def deal_folds(
+    codes: np.ndarray, groups: np.ndarray | None, n_folds: int, random: np.random.RandomState
+) -> np.ndarray:
+    """Each row's fold. Groups are dealt out like cards, in the order of their rarest class."""
+    groups = np.arange(len(codes)) if groups is None else groups
+    rarity = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
+    rarest = np.zeros(groups.max() + 1, int)
+    np.maximum.at(rarest, groups, rarity[codes])
+    return (np.lexsort([random.random(len(rarest)), rarest]).argsort() % n_folds)[groups]
+
+
 def count_distinct(X: Rows) -> int:
     return len(pd.unique(_fingerprints(X)))
 

@@ -14,6 +14,7 @@ from scipy.stats import rankdata
 from replication.core.groups import Grouping
 from replication.core.rows import Rows
 from replication.core.validation import check_new_rows
+from replication.frames import IndexedRows
 
 
 def p_values(
@@ -135,7 +136,8 @@ class SetsMixin:
             "set": [tuple(compress(names, kept)) for kept in p > significance],
             **{f"{score}({name})": column for name, column in zip(names, values.T, strict=True)},
         }
-        return pd.DataFrame(columns, index=X.index if isinstance(X, pd.DataFrame) else None)
+        index = X.index if isinstance(X, pd.DataFrame | IndexedRows) else None
+        return pd.DataFrame(columns, index=index)
 
     def _answers(self, rows: Rows, ways: np.ndarray) -> Answers:
         raise NotImplementedError

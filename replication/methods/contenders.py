@@ -26,11 +26,11 @@ from replication.methods.fcm import FCMUnderSampler
 from replication.methods.rotation import RotationEnsembleClassifier
 
 TIE_BREAK = 1e-13  # too small to reorder p-values that differ, up to a million rows a class
-SVM_ROWS = 20_000  # its time grows with the square of the rows, or faster
+SVM_ROWS = 10_000  # its time grows with the square of the rows, or faster
 
 
 def contenders(seed: int, n_rows: int = 0) -> dict[str, BaseEstimator]:
-    """Eleven untuned classifiers by name; ten, without the SVM, for over 20,000 training rows."""
+    """Eleven untuned classifiers by name; ten, without the SVM, for over 10,000 training rows."""
     seeded: dict[str, Any] = {"random_state": seed}
     balanced: dict[str, Any] = {"class_weight": "balanced"}
     models = {

@@ -14,7 +14,7 @@ from replication.study.split import Row, Split, by_split
 from replication.study.style import MARKERS, method_color
 from replication.study.summaries import mark_best
 from replication.study.tables import Table
-from replication.study.wording import counted
+from replication.wording import counted
 
 QUALITY = {"gmean": "G-mean", "auc": "ROC AUC", "ap": "average precision"}
 
@@ -36,18 +36,26 @@ def mean_quality(model: Any, X: np.ndarray, y: np.ndarray) -> float:
 
 
 def _quality(model: Any, X: np.ndarray, y: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
-    """With three classes or more, AUC and precision are means of each class against the rest."""
-    n_classes = len(model.classes_)
+    return quality(y, predicted, ranking_outputs(model, X))
+
+
+def ranking_outputs(model: Any, X: np.ndarray) -> np.ndarray:
+    """A column for each of the model's classes, by which to order the rows."""
     distinct, places = np.unique(X, axis=0, return_inverse=True)  # or rounding would break ties
     # Log-odds keep an order that probabilities round away, but several classes' do not compare.
     if hasattr(model, "predict_proba") and (
-        n_classes > 2 or not hasattr(model, "decision_function")
+        len(model.classes_) > 2 or not hasattr(model, "decision_function")
     ):
         outputs = model.predict_proba(distinct)
     else:
         outputs = model.decision_function(distinct)
-    outputs = outputs.reshape(len(distinct), -1)[places.ravel()]
-    pairs = [(y == k, outputs[:, k - n_classes]) for k in range(int(n_classes == 2), n_classes)]
+    return (np.c_[-outputs, outputs] if outputs.ndim == 1 else outputs)[places.ravel()]
+
+
+def quality(y: np.ndarray, predicted: np.ndarray, outputs: np.ndarray) -> dict[str, float]:
+    """With three classes or more, AUC and precision are means of each class against the rest."""
+    n_classes = outputs.shape[1]
+    pairs = [(y == k, outputs[:, k]) for k in range(int(n_classes == 2), n_classes)]
     labels = label_scores(y, predicted, n_classes)
     return {
         "gmean": float(labels["gmean"]),
@@ -67,11 +75,9 @@ def set_means(results: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 def leaderboard(caption: str, results: pd.DataFrame, metrics: dict[str, str] = QUALITY) -> Table:
-    """Each method's mean over the sets in percent, in the order of its three scores' mean."""
+    """Each method's mean over the sets in percent, in the order of the first three scores' mean."""
     means = pd.DataFrame({name: 100 * set_means(results, m).mean() for m, name in metrics.items()})
-    means = means.loc[
-        (-means[list(QUALITY.values())].mean(axis=1)).sort_values(kind="stable").index
-    ]
+    means = means.loc[(-means.iloc[:, :3].mean(axis=1)).sort_values(kind="stable").index]
     cells = pd.DataFrame(
         {name: mark_best(column, "max") for name, column in means.items()}, dtype=object
     )
@@ -102,14 +108,16 @@ def plot_ranks(results: pd.DataFrame, families: pd.Series) -> Figure:
     return figure
 
 
-def plot_quality_against_time(results: pd.DataFrame, families: pd.Series | None = None) -> Figure:
+def plot_quality_against_time(
+    results: pd.DataFrame, families: pd.Series | None = None, metrics: dict[str, str] = QUALITY
+) -> Figure:
     """A bar is the standard error of a method's lead over the mean of all methods.
 
     It is between the sources in `families`, which then count once each, or else between the folds.
     """
-    figure, axes = plt.subplots(1, len(QUALITY), figsize=(11, 4.2), sharex=True)
+    figure, axes = plt.subplots(1, len(metrics), figsize=(11, 4.2), sharex=True)
     milliseconds = 1000 * set_means(results, "seconds").mean()
-    for ax, (metric, name) in zip(axes, QUALITY.items(), strict=True):
+    for ax, (metric, name) in zip(axes, metrics.items(), strict=True):
         if families is None or families.nunique() == 1:
             table = 100 * by_split(results, metric)[milliseconds.index]
         else:

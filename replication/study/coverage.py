@@ -9,9 +9,7 @@ from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
 from replication.study.split import Row
-from replication.study.style import add_legend, can_draw
-
-SHOWN_CHARACTERS = 40
+from replication.study.style import add_legend, drawable
 
 
 def class_rows(truth: np.ndarray, sets: np.ndarray) -> Iterator[Row]:
@@ -28,16 +26,20 @@ def class_rows(truth: np.ndarray, sets: np.ndarray) -> Iterator[Row]:
         }
 
 
-def coverage_by_class(results: pd.DataFrame, names: Sequence[object], repeats: int) -> pd.DataFrame:
+def coverage_by_class(
+    results: pd.DataFrame, names: Sequence[object], repeats: float, worth: np.ndarray | None = None
+) -> pd.DataFrame:
     """`class_rows` pooled over a cross-validation, in percent, with Wilson's 95% interval.
 
-    A row that is tested `repeats` times counts once in the interval.
+    A row that is tested `repeats` times counts once in the interval. `worth` is the part of an
+    independent row that each class's rows count for.
     """
     rows = []
     for code, frame in results.groupby("class"):
         error, size, sure = np.average(frame[["error", "size", "sure"]], 0, frame["rows"])
         n = round(frame["rows"].sum() / repeats)
-        low, high = binomtest(round(n * (1 - error)), n).proportion_ci(method="wilson")
+        units = max(round(n * (1 if worth is None else worth[int(code)])), 1)
+        low, high = binomtest(round(units * (1 - error)), units).proportion_ci(method="wilson")
         shares = {"coverage": 1 - error, "low": low, "high": high, "alone in its set": sure}
         percent = {name: 100 * share for name, share in shares.items()}
         rows.append({"class": names[int(code)], "rows": n, **percent, "mean set size": size})
@@ -51,7 +53,7 @@ def plot_coverage(coverage: pd.DataFrame, significance: float) -> Figure:
     ax.hlines(y, coverage["low"], coverage["high"], color="C0")
     ax.plot(coverage["coverage"], y, "o", color="C0", label="the true class (95% interval)")
     ax.axvline(100 * (1 - significance), color="C1", linestyle="--", label="asked for")
-    ax.set_yticks(y, [_tick(i, name) for i, name in enumerate(coverage["class"])], parse_math=False)
+    ax.set_yticks(y, drawable(coverage["class"]))
     ax.set(
         xlim=(0, 101),
         ylim=(len(y) - 0.5, -0.5),
@@ -59,8 +61,3 @@ def plot_coverage(coverage: pd.DataFrame, significance: float) -> Figure:
     )
     add_legend(figure)
     return figure
-
-
-def _tick(place: int, name: object) -> str:
-    text = str(name) if len(str(name)) <= SHOWN_CHARACTERS else f"{str(name)[:SHOWN_CHARACTERS]}…"
-    return text if can_draw(text) else f"row {place + 1} of the table"

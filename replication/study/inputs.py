@@ -7,23 +7,30 @@ from typing import Any
 
 import pandas as pd
 
-from replication.study.datasets import is_file, read_dataset
-from replication.study.downloads import DownloadError
-from replication.study.files.dataset import Dataset
+from replication.datasets.catalog import is_file, read_dataset
+from replication.datasets.downloads import DownloadError
+from replication.datasets.groups import with_groups
+from replication.datasets.reader import Dataset, naming
 from replication.study.report import show
 from replication.study.tables import Table
-from replication.study.wording import counted, listed
+from replication.wording import counted, listed
 
 SHOWN_COLUMNS = 60
 
 
 def load_inputs(
-    namespace: dict[str, Any], *, two_classes: bool = False, optional: Sequence[str] = ()
+    namespace: dict[str, Any],
+    *,
+    two_classes: bool = False,
+    optional: Sequence[str] = (),
+    groups: Sequence[str] = (),
+    time: str | None = None,
 ) -> dict[str, Dataset]:
     """The checked `datasets`, as `run` takes them. It shows what was left out of a file.
 
     A file goes by its name alone, unless two share one. Among files and named sets, `target` and
     `file_options` are for the files. An `optional` set whose download fails is left out.
+    `groups` and `time` name columns of a file. Without `groups`, its identifiers are the groups.
     """
     given, data = namespace["datasets"], {}
     files = [item for item in given if is_file(item)]
@@ -31,12 +38,18 @@ def load_inputs(
     for item in given:
         name = Path(item).name if item in files and names[Path(item).name] == 1 else item
         options = {"target": namespace["target"], **namespace["file_options"]}
+        if aside := [*groups, *filter(None, [time])]:
+            if not files:
+                raise ValueError(f"groups= and time= are for files, and {item} is a named set.")
+            options["aside"] = aside
         try:
             found = read_dataset(item, **options if item in files or not files else {})
         except DownloadError:
             if item not in optional or len(given) == 1:
                 raise
             continue
+        with naming(item):
+            found = with_groups(found, groups, time)
         if found.notes:
             show(notes_table(name, found).markdown())
         _check_classes(name, found.y, two_classes)

@@ -8,6 +8,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from replication.study.folder import RunFolder
 from replication.study.style import use_style
 from replication.study.tables import Bold, Table, write_csv
 from replication.study.verdicts import NOT_RUN
@@ -25,18 +26,39 @@ class Findings:
         waiting = _markdown("*The findings appear here when the run ends.*")
         self._output = display(waiting, raw=True, display_id=True)
 
-    def fill(self, table: Table) -> None:
-        self._output.update(_markdown(table.markdown()), raw=True)
+    def fill(self, findings: Table | str) -> None:
+        """With a table, or with Markdown."""
+        text = findings if isinstance(findings, str) else findings.markdown()
+        self._output.update(_markdown(text), raw=True)
 
 
 class Report:
-    """Writes to `output_dir`. Any `departures` from the full protocol make verdicts provisional."""
+    """Writes to `output_dir`. Any `departures` from the full protocol make verdicts provisional.
 
-    def __init__(self, output_dir: str, departures: Sequence[str] = ()) -> None:
-        self.folder = Path(output_dir).expanduser()
+    Given the name of one of the package's notebooks, it guards the folder and the files among
+    `datasets`, and all its files appear there together, at `finish`.
+    """
+
+    def __init__(
+        self,
+        output_dir: str,
+        departures: Sequence[str] = (),
+        notebook: str | None = None,
+        datasets: Sequence[str] = (),
+    ) -> None:
+        self.destination, self.departures = Path(output_dir).expanduser(), departures
+        self._run = RunFolder(self.destination, notebook, datasets) if notebook else None
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.departures = departures
         use_style()
+
+    @property
+    def folder(self) -> Path:
+        """Where to write a file of this run."""
+        return self._run.draft() if self._run else self.destination
+
+    def finish(self) -> None:
+        if self._run:
+            self._run.finish()
 
     def protocol(self, seed: int) -> None:
         """Say how this run was thinned."""
@@ -52,7 +74,10 @@ class Report:
     def results(self, experiments: Mapping[str, pd.DataFrame]) -> None:
         """The frames that `run` gave, as one file in which the column `experiment` names each."""
         frame = pd.concat(experiments, names=["experiment", None]).reset_index("experiment")
-        write_csv(frame, self.folder / "results.csv")
+        self.csv("results", frame)
+
+    def csv(self, name: str, frame: pd.DataFrame) -> None:
+        write_csv(frame, self.folder / f"{name}.csv")
 
     def table(self, name: str, table: Table) -> None:
         table.save(self.folder / name)
@@ -67,7 +92,7 @@ class Report:
     def claims(self, claims: pd.DataFrame) -> None:
         """The verdicts on the paper's claims, which also go to claims.csv."""
         claims = claims.assign(provisional=bool(self.departures))
-        write_csv(claims.drop(columns="evidence"), self.folder / "claims.csv")
+        self.csv("claims", claims.drop(columns="evidence"))
         self.verdicts("verdicts", claims)
 
     def verdicts(self, name: str, claims: pd.DataFrame) -> None:

@@ -12,18 +12,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, parallel_config
+from sklearn.base import clone
 from sklearn.model_selection import BaseCrossValidator
 from threadpoolctl import threadpool_limits
 
+from replication.datasets.catalog import load_dataset
+from replication.datasets.encoding import Encoder, make_encoder
 from replication.frames import as_pandas
-from replication.study.datasets import load_dataset
-from replication.study.encoding import make_encoder
-from replication.study.fingerprint import table_digest
+from replication.progress import with_progress
+from replication.study.fingerprint import digest, table_digest
 from replication.study.pieces import Piece, SavedPieces
-from replication.study.progress import with_progress
 from replication.study.split import SPLIT_COLUMNS, Row, Split, blame
 
-Data = tuple[pd.DataFrame, np.ndarray]  # a table, and its classes by number
+Data = tuple[pd.DataFrame, np.ndarray, np.ndarray | None]  # a table, its classes and its groups
+Splits = list[tuple[np.ndarray, np.ndarray]]
 Trial = Callable[[Split], Iterable[Row]]
 
 RESUMED = "splits were saved by an earlier run"
@@ -43,8 +45,9 @@ class _Task:
 def run(
     trial: Trial,
     datasets: Iterable[str] | Mapping[str, tuple[Any, Any]],
-    cv: BaseCrossValidator,
+    cv: BaseCrossValidator | Splits,
     *,
+    encoder: Encoder | None = None,
     seed: int = 0,
     n_jobs: int = 1,
     scheduler: str | None = None,
@@ -52,19 +55,22 @@ def run(
 ) -> pd.DataFrame:
     """The rows that `trial` yields, each with its data set, split number and split sizes.
 
-    `datasets` holds names for `load_dataset`, or maps names of your own to (X, y). A `cv` without
-    a `random_state` gets `seed`. The splits go to `n_jobs` processes, or to the Dask `scheduler` at
+    `datasets` holds names for `load_dataset`, or maps names of your own to (X, y). `cv` is a
+    splitter, which gets `seed` if it has no `random_state`, or a list of training and test rows.
+    `encoder` is one from `make_encoder`, and is fitted on each split's training rows.
+
+    The splits go to `n_jobs` processes, or to the Dask `scheduler` at
     that address. With `saved`, those that an earlier process finished are not run again. The
     scores depend on none of these three, nor on the other sets.
     """
-    data, tasks = _plan(datasets, cv, seed)
-    pieces = _pieces(saved, data, tasks, seed) if saved else []
+    (data, tasks), encoder = _plan(datasets, cv, seed), encoder or make_encoder()
+    pieces = _pieces(saved, data, tasks, seed, encoder.missing) if saved else []
     frames = [piece.load() for piece in pieces] or [None] * len(tasks)
     left = [task for task in tasks if frames[task.place] is None]
     if n_saved := len(tasks) - len(left):
         print(f"{n_saved} of {len(tasks)} {RESUMED}.")
     if left:
-        work = partial(_run_split, trial, seed)
+        work = partial(_run_split, trial, encoder, seed)
         with (
             warnings.catch_warnings(),
             closing(_finished(work, data, left, n_jobs, scheduler)) as finished,
@@ -88,16 +94,23 @@ def number_classes(y: Any) -> np.ndarray:
 
 
 def _plan(
-    datasets: Iterable[str] | Mapping[str, tuple[Any, Any]], cv: BaseCrossValidator, seed: int
+    datasets: Iterable[str] | Mapping[str, tuple[Any, Any]],
+    cv: BaseCrossValidator | Splits,
+    seed: int,
 ) -> tuple[dict[str, Data], list[_Task]]:
     if not isinstance(datasets, Mapping):
         names = [datasets] if isinstance(datasets, str) else datasets
         datasets = {name: load_dataset(name) for name in names}
     data: dict[str, Data] = {}
     tasks: list[_Task] = []
-    for name, (X, y) in datasets.items():
+    for name, given in datasets.items():
+        X, y = given
         with blame(f"{name} could not be split"):
-            data[name] = pd.DataFrame(as_pandas(X)), number_classes(y)
+            data[name] = (
+                pd.DataFrame(as_pandas(X)),
+                number_classes(y),
+                getattr(given, "groups", None),
+            )
             for number, (train, test) in enumerate(_splits(cv, *data[name], seed)):
                 tasks.append(_Task(len(tasks), name, number, train, test))
     if not tasks:
@@ -106,8 +119,19 @@ def _plan(
 
 
 def _splits(
-    cv: BaseCrossValidator, X: pd.DataFrame, y: np.ndarray, seed: int
-) -> list[tuple[np.ndarray, np.ndarray]]:
+    cv: BaseCrossValidator | Splits,
+    X: pd.DataFrame,
+    y: np.ndarray,
+    groups: np.ndarray | None,
+    seed: int,
+) -> Splits:
+    if isinstance(cv, list):
+        return cv
+    if groups is not None:  # the splitter deals out whole groups, each as its rarest class
+        groups = pd.factorize(groups)[0]
+        rarest = pd.Series(y).groupby(groups).max()
+        parts = _splits(cv, rarest.to_frame(), rarest.to_numpy(), None, seed)
+        return [(_rows_of(train, groups), _rows_of(test, groups)) for train, test in parts]
     cv = deepcopy(cv)
     if getattr(cv, "random_state", None) is None:
         cv.random_state = seed
@@ -117,12 +141,16 @@ def _splits(
         return list(cv.split(X, y))
 
 
+def _rows_of(chosen: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.isin(groups, chosen))
+
+
 def _pieces(
-    saved: SavedPieces, data: dict[str, Data], tasks: list[_Task], seed: int
+    saved: SavedPieces, data: dict[str, Data], tasks: list[_Task], *settings: object
 ) -> list[Piece]:
     piece = saved.next_run()
-    tables = {name: table_digest(X, y) for name, (X, y) in data.items()}
-    return [piece(seed, t.dataset, tables[t.dataset], t.number, t.train, t.test) for t in tasks]
+    tables = {name: digest(table_digest(X, y), groups) for name, (X, y, groups) in data.items()}
+    return [piece(settings, t.dataset, tables[t.dataset], t.number, t.train, t.test) for t in tasks]
 
 
 def _finished(
@@ -137,8 +165,11 @@ def _finished(
     return on_cluster(scheduler, work, data, [(task.dataset, task) for task in tasks])
 
 
-def _run_split(trial: Trial, seed: int, data: Data, task: _Task) -> tuple[int, pd.DataFrame]:
-    (X, y), name, number, train, test = data, task.dataset, task.number, task.train, task.test
+def _run_split(
+    trial: Trial, encoder: Encoder, seed: int, data: Data, task: _Task
+) -> tuple[int, pd.DataFrame]:
+    X, y, groups = data
+    name, number, train, test = task.dataset, task.number, task.train, task.test
     # One thread, whatever the number of workers or an estimator's own n_jobs: no core is
     # overbooked, sums round alike, and times compare.
     with (
@@ -146,10 +177,22 @@ def _run_split(trial: Trial, seed: int, data: Data, task: _Task) -> tuple[int, p
         threadpool_limits(1),
         parallel_config("sequential"),
     ):
-        encoder = make_encoder().set_output(transform="default")
-        X_train, X_test = encoder.fit_transform(X.iloc[train]), encoder.transform(X.iloc[test])
+        encoder = clone(encoder).set_output(transform="default").fit(X.iloc[train])
+        X_train, X_test = (np.asarray(encoder.transform(X.iloc[rows])) for rows in (train, test))
         entropy = np.random.SeedSequence([seed, zlib.crc32(name.encode()), number])
         own_seed = int(entropy.generate_state(1)[0])
-        split = Split(name, number, X_train, y[train], X_test, y[test], y.max() + 1, own_seed)
+        split = Split(
+            name,
+            number,
+            X_train,
+            y[train],
+            X_test,
+            y[test],
+            y.max() + 1,
+            own_seed,
+            test,
+            None if groups is None else groups[train],
+            encoder.sources_,
+        )
         where = dict(zip(SPLIT_COLUMNS, (name, number, len(train), len(test)), strict=True))
         return task.place, pd.DataFrame([{**where, **row} for row in trial(split)])

@@ -37,6 +37,9 @@ class Split:
     y_test: np.ndarray
     n_classes: int
     seed: int
+    test_rows: np.ndarray | None = None  # their places in the data set
+    groups_train: np.ndarray | None = None  # if a file's rows come in groups
+    sources: np.ndarray | None = None  # for each encoded column, the place of the table's
 
     @cached_property
     def unseen(self) -> np.ndarray:

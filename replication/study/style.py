@@ -1,6 +1,7 @@
 """The look that all figures share: colours, markers, fonts, axes and legends."""
 
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -65,7 +66,17 @@ def use_style() -> None:
     plt.style.use(STYLE | {"font.family": ["DejaVu Sans", *installed]})
 
 
-def can_draw(text: str) -> bool:
+def drawable(names: Iterable[object]) -> list[str]:
+    """Users' names as a figure can show them: short, no maths, and in the fonts that it has."""
+    texts = [" ".join(str(name).split()) for name in names]
+    texts = [text if len(text) <= 40 else f"{text[:40]}…" for text in texts]
+    return [
+        text.replace("$", r"\$") if _can_draw(text) else f"row {place} of the table"
+        for place, text in enumerate(texts, start=1)
+    ]
+
+
+def _can_draw(text: str) -> bool:
     """Whether the style's fonts have all of its characters."""
     families = [font_manager.FontProperties([name]) for name in plt.rcParams["font.family"]]
     fonts = [font_manager.get_font(font_manager.findfont(family)) for family in families]

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from replication.datasets.cells import is_number
+
+_FORMULA = re.compile(r"\s*[-=+@]\s*\S")
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -71,16 +74,19 @@ class Table:
         return "".join("r" if column else "l" for column in numeric.all())
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
+def write_csv(frame: pd.DataFrame, path: Path, separator: str = ",") -> None:
     """Write a frame without its index; a spreadsheet will not run its text as formulas."""
 
     def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[-=+@]", cell) else cell
+        runs = isinstance(cell, str) and _FORMULA.match(cell) and not is_number(cell.strip())
+        return f"'{cell}" if runs else cell
 
     text = frame.select_dtypes(exclude="number").columns
     safe = frame.astype(dict.fromkeys(text, object))
     safe[text] = safe[text].map(inert)
-    safe.rename(columns=inert).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+    safe.rename(columns=inert).to_csv(
+        path, sep=separator, index=False, float_format="%.10g", lineterminator="\n"
+    )
 
 
 def _text(cell: object) -> str:

@@ -13,11 +13,11 @@ import joblib
 import numpy as np
 import pandas as pd
 from imblearn.pipeline import make_pipeline as make_sampling_pipeline
+from replication.study.datasets import read_dataset
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 import replication as rp
-from replication.study.datasets import read_dataset
 
 FOLDER = Path(__file__).parent / "format_1"
 SEED = {"random_state": 0}

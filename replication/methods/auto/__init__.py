@@ -1,12 +1,10 @@
 """An ELM with nothing to tune: class weights, an ensemble, and leave-one-out in closed form."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import log_softmax, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
+from scipy.special import softmax
 from sklearn.utils import check_random_state
 
 from replication.core.base import signed_targets
@@ -15,13 +13,9 @@ from replication.core.groups import Grouping
 from replication.core.memory import check_memory
 from replication.core.rows import row_blocks
 from replication.core.seeds import Seed
-from replication.core.sets import Answers, SetsMixin
-from replication.core.settings import check_by_class
-from replication.core.threads import borrowed_cores, spread
-from replication.core.validation import all_or_nothing, check_classes, check_training_rows
-from replication.methods.auto.calibration import Logistic
+from replication.core.threads import spread
+from replication.methods.auto.base import CalibratedBase
 from replication.methods.auto.members import MAX_INPUTS, Design, Member, Views
-from replication.storage import Stamped
 
 MEMBERS = [
     Design("values", "step", 2, 2),
@@ -41,7 +35,7 @@ NODES = 64, 512  # fewest and most in a member
 WHOLE_H = 2**21  # cells up to which H is kept between the two passes over it
 
 
-class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
+class AutoELMClassifier(CalibratedBase):
     """Ten small ELMs that tune themselves, for tables with rare classes.
 
     Its probabilities are calibrated at the training rows' class shares. `predict` gives the label
@@ -85,48 +79,10 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
         self.costs = costs
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Fit the members, and calibrate on the mean of their left-out outputs.
-
-        A row is left out with its whole group, such as a patient's other visits. Without `groups`,
-        it is left out with its copies.
-        """
-        with all_or_nothing(self), borrowed_cores():
-            rows, labels, _ = check_training_rows(self, X, y, None)
-            self.classes_, codes = check_classes(labels)
-            self.class_count_ = np.bincount(codes)
-            self._log_costs()  # so that bad ones are refused before the work
-            grouping = Grouping.of(rows, codes, groups)
-            shares = grouping.shares(codes)
-            self._coefs, outputs = self._fit_members(rows, codes, grouping, shares)
-            ways = range(len(shares))  # to leave rows out; each has its own penalties and logistic
-            self._logistics = [
-                Logistic.fit(outputs[way], codes, shares[way], grouping.copies and way == 0)
-                for way in ways
-            ]
-            logits = [self._logistics[way].logits(outputs[way]) for way in ways]
-            self.loo_proba_ = self._proba(self._logistics[0].likelihoods(logits[0]))
-            scores = [log_softmax(way, axis=1)[np.arange(len(codes)), codes] for way in logits]
-            self._calibrate(scores, codes, grouping, per_class=True)
-        return self
-
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Probabilities for rows whose classes have the same shares as in training."""
-        return self._proba(self._log_likelihoods(X))
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class with the largest probability times cost: the label of least expected cost."""
-        return self._labels(self._log_likelihoods(X))
-
-    def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """The logarithm of each class's share of that product; of two, the second's lead."""
-        stakes = self._log_likelihoods(X) + self._log_costs()
-        return stakes[:, 1] - stakes[:, 0] if stakes.shape[1] == 2 else log_softmax(stakes, axis=1)
-
-    def _fit_members(
+    def _fit_outputs(
         self, X: np.ndarray, codes: np.ndarray, grouping: Grouping, shares: list[np.ndarray]
-    ) -> tuple[list[list[np.ndarray]], np.ndarray]:
-        """For each way to leave rows out: the members' β, and their mean left-out outputs."""
+    ) -> np.ndarray:
+        """Each way to leave rows out gets its own penalties, and so its own β for each member."""
         weights, evidence = _weights_and_evidence(codes, np.ones(len(codes)))
         n_nodes = int(np.clip(4 * np.sqrt(evidence), *NODES))
         _check_memory(X, n_nodes, len(self.classes_), len(shares))
@@ -134,7 +90,7 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
         judges = [_weights_and_evidence(codes, own) for own in shares]
         self._views, views = Views.learn(X, weights)
         self._members: list[tuple[str, Member]] = []
-        coefs: list[list[np.ndarray]] = [[] for _ in shares]
+        self._coefs: list[list[np.ndarray]] = [[] for _ in shares]
         outputs = np.zeros((len(shares), *targets.shape))
         random = check_random_state(self.random_state)
         for design in MEMBERS:
@@ -146,47 +102,20 @@ class AutoELMClassifier(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
             path, left_out = grouping.leave_out(H, targets, weights, CS)
             for way, own in enumerate(left_out):
                 parts = _mix(own, targets, *judges[way]) / len(MEMBERS)
-                coefs[way].append(np.einsum("lck,c->lk", path.coefs, parts))
+                self._coefs[way].append(np.einsum("lck,c->lk", path.coefs, parts))
                 outputs[way] += np.einsum("nck,c->nk", own, parts)
-        return coefs, outputs
+        return outputs
 
-    def _evaluate(self, rows: np.ndarray, ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The logits, which give the sets, and the log-likelihoods, which give all else."""
-        logits, likelihoods = np.empty((2, len(rows), len(self.classes_)))
+    def _outputs(self, rows: np.ndarray, way: int) -> np.ndarray:
+        def of_block(block: slice) -> None:
+            views = self._views(rows[block])
+            parts = zip(self._members, self._coefs[way], strict=True)
+            found = [member(views[view]) @ coefs for (view, member), coefs in parts]
+            outputs[block] = np.sum(found, axis=0)
 
-        def fill(block: slice) -> None:
-            for way in np.unique(ways[block]):
-                views = self._views(rows[block][own := ways[block] == way])
-                parts = zip(self._members, self._coefs[way], strict=True)
-                outputs = [member(views[view]) @ coefs for (view, member), coefs in parts]
-                logits[block][own] = found = self._logistics[way].logits(np.sum(outputs, axis=0))
-                likelihoods[block][own] = self._logistics[way].likelihoods(found)
-
-        with borrowed_cores():
-            spread(fill, row_blocks(rows, 1024))
-        return logits, likelihoods
-
-    def _answers(self, rows: np.ndarray, ways: np.ndarray) -> Answers:
-        logits, likelihoods = self._evaluate(rows, ways)
-        p = self._p_values(log_softmax(logits, axis=1) + 1e-9, ways)  # so that ties count
-        return Answers(self._labels(likelihoods), p, self._proba(likelihoods))
-
-    def _log_likelihoods(self, X: ArrayLike) -> np.ndarray:
-        return self._evaluate(*self._rows_and_ways(X))[1]
-
-    def _proba(self, log_likelihoods: np.ndarray) -> np.ndarray:
-        return softmax(log_likelihoods + np.log(self.class_count_), axis=1)  # Bayes' rule
-
-    def _labels(self, log_likelihoods: np.ndarray) -> np.ndarray:
-        return self.classes_[(log_likelihoods + self._log_costs()).argmax(axis=1)]
-
-    def _log_costs(self) -> np.ndarray:
-        """The logarithm of each class's cost times its rows."""
-        if isinstance(self.costs, Mapping):
-            return np.log(check_by_class("costs", self.costs, self.classes_) * self.class_count_)
-        if not isinstance(self.costs, str) or self.costs not in ("balanced", "equal"):
-            raise ValueError(f"costs must be 'balanced', 'equal' or a dict; got {self.costs!r}.")
-        return np.log(self.class_count_) * (self.costs == "equal")
+        outputs = np.empty((len(rows), self._coefs[way][0].shape[1]))
+        spread(of_block, row_blocks(rows, 1024))
+        return outputs
 
 
 def _weights_and_evidence(codes: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, float]:

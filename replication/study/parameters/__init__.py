@@ -3,6 +3,7 @@
 from replication.study.parameters.checks import check_parameters, departures
 from replication.study.parameters.kinds import (
     above,
+    column_names,
     dataset,
     flag,
     fraction,
@@ -19,6 +20,7 @@ from replication.study.parameters.logistics import run_options
 __all__ = [
     "above",
     "check_parameters",
+    "column_names",
     "dataset",
     "departures",
     "flag",

@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
+from replication.datasets.catalog import is_file
 from replication.locations import full_parameters
-from replication.study.datasets import is_file
 from replication.study.parameters.kinds import Kind, dataset, flag, list_of, optional, whole
 from replication.study.tables import markdown_text
 
@@ -61,6 +61,7 @@ FILE_OPTIONS = [
     "sheet",
     "separator",
     "header",
+    "footer",
     "decimal",
     "numeric",
     "nominal",

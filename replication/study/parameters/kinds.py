@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from replication.study.datasets import find_dataset
+from replication.datasets.catalog import find_dataset
 
 Kind = Callable[[Any], Any]  # returns the value as meant, or raises ValueError
 
@@ -99,6 +99,11 @@ def optional(kind: Kind) -> Kind:
         return None if str(value).strip().lower() in ("none", "null") else kind(value)
 
     return convert
+
+
+def column_names(value: Any) -> list[str]:
+    """None, one name, or a list. A name can hold commas, so text is not split."""
+    return [] if value is None else [*map(str, value if isinstance(value, list) else [value])]
 
 
 def dataset(value: Any) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from replication.datasets.downloads import DOWNLOADS
+from replication.datasets.reader import Dataset, read_file
 from replication.locations import DATA
-from replication.study.downloads import DOWNLOADS
-from replication.study.files.dataset import Dataset, read_file
 
 BUNDLE = DATA / "bundle"
 
@@ -52,13 +52,15 @@ def load_dataset(
 
     The bundled sets work offline. "skin", "kddcup99" and "hapt" are downloaded on first use, to
     the user's cache or to the folder that the variable REPLICATION_DATA names. A file is CSV, TSV,
-    xlsx, ARFF or KEEL's .dat; a warning says what was left out of it.
+    a workbook, ARFF or KEEL's .dat; a warning says what was left out of it.
 
     Nominal columns have the dtype `category`, and missing cells are NaN. `target` names the
     column of labels; by default it is the last. The options are for files:
 
     encoding, sheet, separator, header
         Where the one that was chosen is wrong. `header` is its line's number, or 0 for none.
+    footer : int
+        The number of last rows that are no data, such as totals.
     decimal : "." or ","
         For numbers such as 1.234, where the file leaves it open.
     numeric, nominal, ignore : a column's name, or a list

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from tqdm import TqdmWarning
 
-from replication.study.progress import progress_bar
+from replication.progress import progress_bar
 
 # In a notebook without widgets, pooch's import warns about a progress bar that we do not use.
 with warnings.catch_warnings(action="ignore", category=TqdmWarning):

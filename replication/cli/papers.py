@@ -1,30 +1,23 @@
-"""`replicate`: run the notebooks through papermill, and print their verdicts."""
+"""`replicate`: run the notebooks, and print their verdicts."""
 
 import argparse
-import json
-import re
-import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
-from time import perf_counter
-from typing import Any
 
 import pandas as pd
-import papermill
-from traitlets.config import Config
 
+from replication.cli.execute import executed, run_folder
 from replication.locations import NOTEBOOKS, full_parameters
-from replication.study.record import describe_setting
 from replication.study.report import interval_text, range_text
-from replication.study.runner import RESUMED
 from replication.study.verdicts import NOT_RUN
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: Sequence[str]) -> None:
     known = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
     parser = argparse.ArgumentParser(
-        prog="replicate", description="Regenerate the papers' tables, figures and verdicts."
+        prog="replicate",
+        description="Regenerate the papers' tables, figures and verdicts.",
+        epilog="For your own data, see `replicate fit --help` and `replicate predict --help`.",
     )
     parser.add_argument(
         "notebooks",
@@ -51,18 +44,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error(str(error))
     out = (options.out or Path("figures", "full" if options.full else "quick")).expanduser()
 
+    folders = {name: run_folder(out / name, name) for name in names}  # all are checked first
+    cluster = {} if options.scheduler is None else {"scheduler": options.scheduler}
     finished = []
     try:
-        for name in names:
-            _execute(name, out / name, options.full, options.scheduler)
-            finished.append(name)
-    except papermill.PapermillExecutionError as error:
-        sys.exit(f"{name} failed: {error.evalue}\nThe traceback is in {out / name / name}.ipynb.")
-    except OSError as error:
-        sys.exit(f"{name} failed: {error}")
+        for name, folder in folders.items():
+            parameters = full_parameters(name) if options.full else {}
+            with executed(name, folder, parameters | cluster, "full" if options.full else "quick"):
+                claims = pd.read_csv(folder.draft() / "claims.csv", dtype={"reading": object})
+            finished.append((name, claims.fillna({"reading": ""})))
     finally:
-        for done in finished:
-            _print_verdicts(done, out / done)
+        for name, claims in finished:
+            _print_verdicts(name, claims, out / name)
 
 
 def _find(wanted: str, known: list[str]) -> str:
@@ -76,40 +69,7 @@ def _find(wanted: str, known: list[str]) -> str:
     raise ValueError(f"{wanted!r} is none of the package's notebooks: {', '.join(known)}")
 
 
-def _execute(name: str, folder: Path, full: bool, scheduler: str | None) -> None:
-    parameters = full_parameters(name) if full else {}
-    if scheduler is not None:
-        parameters["scheduler"] = scheduler
-    folder.mkdir(parents=True, exist_ok=True)
-    # papermill records its input's path; a copy keeps the install's location out of the result.
-    notebook = shutil.copyfile(NOTEBOOKS / f"{name}.ipynb", folder / f"{name}.ipynb")
-    record = folder / "run.json"
-    record.unlink(missing_ok=True)  # a run that fails must not keep the last one's
-    setting, start = describe_setting(), perf_counter()
-    executed = papermill.execute_notebook(
-        notebook,
-        notebook,
-        parameters | {"output_dir": str(folder)},
-        progress_bar={"desc": name, "unit": "cell"},
-        config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns
-    )
-    run = {
-        "protocol": "full" if full else "quick",
-        "seconds": round(perf_counter() - start),
-        "resumed_splits": _resumed_splits(executed),
-        "on_cluster": scheduler is not None,
-    }
-    record.write_text(json.dumps(run | setting, indent=2) + "\n", encoding="utf-8")
-
-
-def _resumed_splits(notebook: Any) -> int:
-    """Those that an earlier call saved, and whose time is therefore not in this call's."""
-    printed = "".join(out.get("text", "") for c in notebook.cells for out in c.get("outputs", []))
-    return sum(map(int, re.findall(rf"(\d+) of \d+ {RESUMED}", printed)))
-
-
-def _print_verdicts(name: str, folder: Path) -> None:
-    claims = pd.read_csv(folder / "claims.csv", dtype={"reading": object}).fillna({"reading": ""})
+def _print_verdicts(name: str, claims: pd.DataFrame, folder: Path) -> None:
     status = "provisional, from a thinned run" if claims["provisional"].any() else "full protocol"
     width = claims["comparison"].str.len().max()
     print(f"\n{name}: verdicts ({status}), with 95% intervals")

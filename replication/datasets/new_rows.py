@@ -1,0 +1,79 @@
+"""The first step of a saved pipeline: it reads new rows as the training file was read."""
+
+import warnings
+from typing import Any, Self
+
+import pandas as pd
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.utils.validation import check_is_fitted
+
+from replication.datasets.columns import Conventions, column_key, match
+from replication.datasets.tables import apply_types, learn_types
+from replication.frames import GivesPandas, as_pandas
+from replication.storage import Stamped
+from replication.wording import counted, listed
+
+SELDOM = 0.05  # a column with a smaller share of gaps teaches the model little about them
+MANY_ROWS = 10  # that do not all lack such a cell by chance
+
+
+class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
+    """Takes the training table's columns from a DataFrame by name, and ignores any others.
+
+    Cells may be text, as `read_rows` gives them. `conventions` are the training file's.
+    """
+
+    def __init__(self, conventions: Conventions | None = None) -> None:
+        self.conventions = conventions
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        X = _frame(X)
+        self.feature_names_in_ = X.columns.to_numpy(dtype=object)
+        self.n_features_in_ = X.shape[1]
+        flags = X.select_dtypes("bool")  # which a file spells as words
+        self.categories_, learned = learn_types(X.astype(dict.fromkeys(flags, "category")))
+        self.conventions_ = self.conventions or learned
+        self.missing_shares_ = self._typed(X).isna().mean().to_numpy()
+        return self
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        check_is_fitted(self)
+        typed = self._typed(_frame(X))
+        for name, known in self.categories_.items():
+            if new := typed[name].cat.categories.difference(known).tolist():
+                warnings.warn(
+                    f"Column {name!r} has {listed(new)}, which the training rows lack. Such a cell "
+                    "counts as none of the known values.",
+                    stacklevel=2,
+                )
+        empty, shares = typed.isna().all().to_numpy(), self.missing_shares_
+        if len(typed) and (unlikely := empty & (shares ** len(typed) < 0.01)).any():
+            problem = (
+                f"The new data has no value for {listed(typed.columns[unlikely].tolist())} in its "
+                f"{counted(len(typed), 'row')}, and the model relies on it. Fill it in, or fit a "
+                "model without it, by naming it in ignore=."
+            )
+            if len(typed) >= MANY_ROWS and (shares[unlikely] < SELDOM).any():
+                raise ValueError(problem)
+            warnings.warn(problem, stacklevel=2)
+        return typed
+
+    def _typed(self, X: pd.DataFrame) -> pd.DataFrame:
+        names = self.feature_names_in_.tolist()
+        found = match(names, X.columns, column_key)
+        if absent := [name for name in names if name not in found]:
+            raise ValueError(f"The new rows lack {listed(absent)}; they have {listed([*X], 20)}.")
+        table, options = X[[found[name] for name in names]], dict(X.attrs)
+        if not table.columns.is_unique:
+            twice = table.columns[table.columns.duplicated()][0]
+            raise ValueError(f"The table has more than one column {twice!r}.")
+        if "numeric" in options:
+            options["numeric"] = [name for name in names if found[name] in options["numeric"]]
+        table = table.set_axis(names, axis=1)
+        return apply_types(table, self.categories_, self.conventions_, options)
+
+
+def _frame(X: Any) -> pd.DataFrame:
+    if not isinstance(X := as_pandas(X), pd.DataFrame):
+        raise TypeError(f"Expected a DataFrame, as read_rows(path) gives; got {type(X).__name__}.")
+    return X

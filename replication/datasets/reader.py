@@ -1,0 +1,177 @@
+"""A user's file as features and labels, with an account of all that was left out."""
+
+import warnings
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from gzip import BadGzipFile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from replication.datasets.cells import MISSING, NEVER_VALUES
+from replication.datasets.columns import Column, Conventions, Marks, StrayWordError, find_column
+from replication.datasets.features import read_features
+from replication.datasets.formats import read_sheet
+from replication.datasets.labels import labelled_rows, read_labels
+from replication.datasets.layout import TAIL_ROWS, Layout, doubt_about_totals
+from replication.datasets.plain import plain_columns
+from replication.datasets.sheet import Sheet
+from replication.wording import listed
+
+Names = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Features and labels. `X, y = dataset` gives those two."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    notes: Sequence[str] = ()  # a sentence for each thing that was skipped or assumed
+    conventions: Conventions | None = None
+    aside: pd.DataFrame = field(default_factory=pd.DataFrame)  # identifiers and times, by line
+    undeclared: Sequence[str] = ()  # the features that the user said nothing of
+    groups: np.ndarray | None = None  # each row's, numbered from 0
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.X, self.y))
+
+
+def read_rows(
+    path: str | Path,
+    *,
+    header: int | None = None,
+    footer: int | None = None,
+    decimal: str | None = None,
+    numeric: Names = (),
+    **options: Any,
+) -> pd.DataFrame:
+    """A file's table as text, indexed by line number: new rows for a pipeline to label.
+
+    It takes `load_dataset`'s options, other than nominal and ignore. A warning says what was
+    skipped.
+    """
+    with naming(path):
+        sheet = read_sheet(Path(path).expanduser(), **options)
+        table = Layout(sheet, header).table(footer).map(str.strip).astype(object)
+        asked = [*_asked(table, numeric=numeric)]
+    table.attrs = {"decimal": _checked(decimal), "numeric": asked}  # for MatchColumns
+    if footer is None and (doubt := doubt_about_totals(table)):
+        sheet.notes.append(doubt)
+    if sheet.notes:
+        warnings.warn(f"{Path(path).name}: {' '.join(sheet.notes)}", stacklevel=2)
+    return table
+
+
+def read_file(
+    path: str | Path,
+    target: str | None = None,
+    *,
+    header: int | None = None,
+    footer: int | None = None,
+    decimal: str | None = None,
+    numeric: Names = (),
+    nominal: Names = (),
+    ignore: Names = (),
+    aside: Sequence[str] = (),
+    **options: Any,
+) -> Dataset:
+    """The options are `load_dataset`'s. `aside` names the columns of groups and of time."""
+    with naming(path):
+        sheet = read_sheet(Path(path).expanduser(), **options)
+        layout = Layout(sheet, header)
+        target = None if target is None else str(target)
+        # Where none is named, the target is one of the last columns.
+        last = [
+            name for name, cells in zip(layout.names, layout.head.T, strict=False) if any(cells)
+        ]
+        targets = (
+            [target] if target else [*filter(None, last)][-len([*_as_list(ignore), *aside]) - 1 :]
+        )
+        verbatim = [*targets, *aside, *_as_list(nominal), *_as_list(numeric)]
+        plain, proof = plain_columns(layout, verbatim, _checked(decimal))
+        table = layout.table(footer, plain, decimal or proof or sheet.decimal or ".")
+        asked = _asked(table, numeric=numeric, nominal=nominal, ignore=ignore)
+        aside = [find_column(name, table) for name in aside]
+        target, used = _target_and_features(table, sheet, target, asked, aside)
+
+        missing = {name: NEVER_VALUES for name in asked if asked[name] == "nominal"}
+        missing |= {name: {""} for name, kind in sheet.declared.items() if kind == "text"}
+        table, labels = labelled_rows(table, target, missing.get(target, MISSING), sheet.notes)
+        if footer is None and (doubt := doubt_about_totals(table)):
+            raise ValueError(doubt)
+        columns = {name: Column(table[name], missing.get(name, MISSING)) for name in used}
+        proofs = [proof, *(column.mark for name, column in columns.items() if name not in asked)]
+        marks = Marks(decimal, sheet.decimal) if decimal else Marks.of(proofs, sheet.decimal)
+        try:
+            y = read_labels(labels, asked.get(target) == "nominal", target in missing, sheet.notes)
+            X, identifiers = read_features(columns, asked, sheet, marks, y.codes)
+        except StrayWordError as error:
+            raise ValueError(f"{error} {_advice(error, table.index)}") from None
+    numbers = {name: columns[name] for name in X if columns[name].is_numeric}
+    conventions = Conventions.of(numbers, marks, [n for n in asked if asked[n] == "numeric"])
+    set_aside, undeclared = table[list({*aside, *identifiers})], X.columns.difference(asked, False)
+    classes = pd.Series(y.categories.take(y.codes), name=target)
+    return Dataset(
+        X, classes, sheet.notes, conventions, set_aside.sort_index(axis=1), list(undeclared)
+    )
+
+
+@contextmanager
+def naming(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{Path(path).name}: {error}") from None
+
+
+def _target_and_features(
+    table: pd.DataFrame, sheet: Sheet, target: str | None, asked: dict[str, str], aside: list[str]
+) -> tuple[str, list[str]]:
+    if table.shape[1] < 2:
+        raise ValueError("It has one column. If it should have more, pass their separator=.")
+    unused = {name: why for name, why in sheet.unused.items() if name not in asked}
+    unused |= {name: "as asked" for name, kind in asked.items() if kind == "ignore"}
+    used = [name for name in table if name not in unused and (name in asked or name not in aside)]
+    target = find_column(target or sheet.target or (used or table.columns)[-1], table)
+    if target in aside:
+        raise ValueError(f"The target {target!r} cannot be the groups or the time as well.")
+    for why in dict.fromkeys(unused.values()):
+        if names := [name for name in unused if unused[name] == why and name != target]:
+            sheet.notes.append(f"Left out {listed(names, 20)}: {why}.")
+    return target, [name for name in used if name != target]
+
+
+def _advice(error: StrayWordError, lines: pd.Index) -> str:
+    advice = (
+        "Correct the file, or name the column in numeric= (such cells count as missing), "
+        "nominal= or ignore=."
+    )
+    if error.place < 3:
+        return f"{advice} If that line holds the names, pass header={lines[error.place]}."
+    if (below := len(lines) - error.place) <= TAIL_ROWS:
+        return f"{advice} If the data end above that line, skip the last rows: footer={below}."
+    return advice
+
+
+def _asked(table: pd.DataFrame, **names: Names) -> dict[str, str]:
+    kinds: dict[str, str] = {}
+    for kind, given in names.items():
+        for name in _as_list(given):
+            if kinds.setdefault(find_column(name, table), kind) != kind:
+                raise ValueError(f"{name!r} is in more than one of {', '.join(names)}.")
+    return kinds
+
+
+def _as_list(names: Names) -> list[str]:
+    return [*names] if isinstance(names, list | tuple) else [str(names)]
+
+
+def _checked(decimal: str | None) -> str | None:
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ','; got {decimal!r}.")
+    return decimal

@@ -1,0 +1,114 @@
+"""The saved method's answers on the rows that it was tested on, as tables."""
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import confusion_matrix
+
+from replication.datasets.reader import Dataset
+from replication.papers.your_data.problem import Problem
+from replication.papers.your_data.trials import counted_scores
+from replication.study.coverage import class_rows, coverage_by_class
+from replication.study.split import SPLIT_COLUMNS
+from replication.study.tables import Table
+
+SHOWN_COLUMNS = 20
+
+
+class HeldOut:
+    """`results` has a row for each split, with its `answers`."""
+
+    def __init__(
+        self, results: pd.DataFrame, found: Dataset, problem: Problem, significance: float
+    ) -> None:
+        self.found, self.problem, self.significance = found, problem, significance
+        self._results, parts = results, results["answers"].tolist()
+        self.rows, self.truth, self.labels, self.proba, p = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("rows", "truth", "labels", "proba", "p")
+        )
+        self.sets, self.repeats = p > significance, len(self.rows) / len(set(self.rows))
+        self.counts = confusion_matrix(self.truth, self.labels, labels=range(len(problem.names)))
+
+    def by_fold(self) -> pd.DataFrame:
+        """The scores under the user's costs, indexed as `by_split` does."""
+        counted = self.problem.counted
+        rows = [
+            counted_scores(a.truth, a.labels, a.proba, counted) for a in self._results["answers"]
+        ]
+        return pd.DataFrame(rows, pd.MultiIndex.from_frame(self._results[SPLIT_COLUMNS]))
+
+    def answers(self) -> pd.DataFrame:
+        """A row for each test of a row. A named set's rows have the lines of its CSV file."""
+        names, aside = np.array(self.problem.names, object), self.found.aside
+        columns = {
+            "line": aside.index[self.rows] if len(aside) else self.rows + 2,
+            "split": self._results["split"].repeat(self._results["n_test"]).to_numpy(),
+            "class": names[self.truth],
+            "label": names[self.labels],
+        }
+        proba = {f"proba({name})": self.proba[:, k] for k, name in enumerate(names)}
+        return pd.DataFrame(
+            columns | proba | {"covered": self.sets[range(len(self.rows)), self.truth]}
+        )
+
+    def confusion(self) -> Table:
+        cells = pd.DataFrame(self.counts, columns=[f"as {name}" for name in self.problem.names])
+        cells.insert(0, "true class", self.problem.names)
+        return Table("Test rows of each class, by the label that they got.", cells)
+
+    def per_class(self) -> Table:
+        hits = pd.Series(self.counts.diagonal())
+        cells = {
+            "class": self.problem.names,
+            "test rows": self.counts.sum(axis=1),
+            "recall": 100 * hits / self.counts.sum(axis=1),
+            "precision": 100 * hits / self.counts.sum(axis=0),
+        }
+        return Table("Recall and precision, in percent.", pd.DataFrame(cells))
+
+    def costs(self) -> Table:
+        """The model's labels, beside two rules that a user might take instead."""
+        cost = self.problem.cost_of_a_miss
+        safest = np.argmax(cost * self.counts.sum(axis=1))
+        rules = {
+            "the model's label": self.labels,
+            "the likeliest class": self.proba.argmax(axis=1),
+            f"always {self.problem.names[safest]}": safest,
+        }
+        missed = [
+            np.bincount(self.truth, self.truth != labels, len(cost)) for labels in rules.values()
+        ]
+        spent = 100 * cost * np.array(missed) / len(self.truth)
+        cells = pd.DataFrame(spent, columns=[f"missed {name}" for name in self.problem.names])
+        cells = pd.concat(
+            [pd.DataFrame({"rule": list(rules), "total": spent.sum(axis=1)}), cells], axis=1
+        )
+        prices = ", ".join(
+            f"{c:.3g} for {n}" for n, c in zip(self.problem.names, cost, strict=True)
+        )
+        return Table(f"The cost of errors in 100 rows. A missed row costs {prices}.", cells)
+
+    def importance(self) -> Table:
+        folds = 100 * pd.DataFrame([part.importance for part in self._results["answers"]])
+        cells = folds.agg(["mean", "min", "max"]).T.sort_values("mean", ascending=False)
+        cells.columns = ["AUC lost", "least in a fold", "most in a fold"]
+        cells.insert(0, "column", self.found.X.columns[cells.index])
+        caption = "Points of ROC AUC that are lost when one column is shuffled among the test rows."
+        if (untested := self.found.X.shape[1] - len(cells)) > 0:
+            caption += f" The {untested:,} columns whose class means differ least were not tested."
+        return Table(caption, cells[:SHOWN_COLUMNS], cells)
+
+    def set_rows(self) -> pd.DataFrame:
+        """For each split and class, as `run` would give them."""
+        return pd.DataFrame(
+            split[[*SPLIT_COLUMNS, "method"]].to_dict() | dict(row)
+            for _, split in self._results.iterrows()
+            for row in class_rows(split["answers"].truth, split["answers"].p > self.significance)
+        )
+
+    def coverage(self) -> Table:
+        # A group's rows are covered or missed together, so the interval counts the groups.
+        units, problem = self.problem.units / self.problem.rows, self.problem
+        cells = coverage_by_class(self.set_rows(), problem.names, self.repeats, units)
+        asked = f"Asked for: {100 - 100 * self.significance:g}."
+        return Table(f"Test rows whose set holds their class, in percent. {asked}", cells)

@@ -1,0 +1,107 @@
+"""One method on one split: its scores and, for the method to be saved, all its answers."""
+
+from dataclasses import dataclass
+from time import process_time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from replication.datasets.encoding import make_encoder
+from replication.datasets.new_rows import MatchColumns
+from replication.datasets.reader import Dataset
+from replication.methods.auto import AutoELMClassifier
+from replication.methods.calibrated import CalibratedClassifier
+from replication.methods.contenders import contenders
+from replication.papers.your_data.importance import permutation_importance
+from replication.papers.your_data.problem import Problem
+from replication.study.comparison import quality, ranking_outputs
+from replication.study.split import Row, Split
+
+
+@dataclass(frozen=True)
+class Answers:
+    """On a split's test rows. A class that the training rows lack has probability 0."""
+
+    rows: np.ndarray
+    truth: np.ndarray
+    labels: np.ndarray  # under the user's costs
+    proba: np.ndarray
+    p: np.ndarray
+    importance: pd.Series
+
+
+def scores(method: str, split: Split, problem: Problem, as_saved: bool = False) -> Row:
+    """`as_saved` tests the model as it would be saved, and adds its `answers` to the row."""
+    model = _saved_form(method, split.seed) if as_saved else contenders(split.seed)[method]
+    with split.trying(method):
+        start = process_time()
+        try:
+            model.fit(split.X_train, split.y_train, **_groups_for(model, split.groups_train))
+        except ValueError:
+            if as_saved:
+                raise
+            return {"method": method}  # some rivals refuse a class of one row
+        labels = model.predict(split.X_test)
+        row = {"method": method, "seconds": process_time() - start}
+        outputs = _for_all_classes(model, ranking_outputs(model, split.X_test), split)
+        row |= counted_scores(split.y_test, labels, outputs, problem.counted)
+        return row | {"answers": _answers(model, split, problem)} if as_saved else row
+
+
+def counted_scores(
+    truth: np.ndarray, labels: np.ndarray, outputs: np.ndarray, counted: np.ndarray
+) -> dict[str, float]:
+    """Accuracy is of all rows. The other scores leave out the rows of the classes not counted."""
+    classes, accuracy = np.intersect1d(counted, truth), {"accuracy": np.mean(truth == labels)}
+    if len(classes) < 2:
+        return accuracy
+    rows, index = np.isin(truth, classes), pd.Index(classes)
+    truth, labels = index.get_indexer(truth[rows]), index.get_indexer(labels[rows])
+    recalls = np.bincount(truth, truth == labels) / np.bincount(truth)
+    found = quality(truth, labels, outputs[rows][:, classes])
+    return {"balanced_accuracy": recalls.mean()} | found | accuracy
+
+
+def fitted_pipeline(
+    method: str, found: Dataset, problem: Problem, significance: float, seed: int
+) -> Pipeline:
+    """Fitted on all rows, under the classes' own names."""
+    costs, model = problem.costs, _saved_form(method, seed)
+    if isinstance(costs, dict):
+        costs = dict(zip(problem.names, costs.values(), strict=True))
+    pipeline = make_pipeline(MatchColumns(found.conventions), make_encoder(), model)
+    encoded = pipeline[:-1].fit_transform(found.X)
+    model.set_params(costs=costs).fit(encoded, found.y, **_groups_for(model, found.groups))
+    pipeline.significance_ = significance  # which `label_rows` takes by default
+    return pipeline
+
+
+def _saved_form(method: str, seed: int) -> Any:
+    model = contenders(seed)[method]
+    if isinstance(model, AutoELMClassifier):
+        return model
+    return CalibratedClassifier(model, random_state=seed)
+
+
+def _groups_for(model: Any, groups: np.ndarray | None) -> dict[str, np.ndarray]:
+    takes_them = groups is not None and np.ptp(groups) and has_fit_parameter(model, "groups")
+    return {"groups": groups} if groups is not None and takes_them else {}
+
+
+def _for_all_classes(model: Any, outputs: np.ndarray, split: Split) -> np.ndarray:
+    wide = np.zeros((len(outputs), split.n_classes))
+    wide[:, model.classes_] = outputs
+    return wide
+
+
+def _answers(model: Any, split: Split, problem: Problem) -> Answers:
+    def proba(X: np.ndarray) -> np.ndarray:
+        return _for_all_classes(model, model.predict_proba(X), split)
+
+    X, labels = split.X_test, model.set_params(costs=problem.costs).predict(split.X_test)
+    p = _for_all_classes(model, model.predict_pvalues(X), split)
+    importance = permutation_importance(proba, split, problem.counted)
+    return Answers(np.asarray(split.test_rows), split.y_test, labels, proba(X), p, importance)
