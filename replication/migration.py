@@ -83,6 +83,7 @@ def upgrade(model: Any) -> None:
         model.conventions_ = model.conventions or Conventions()
         # The true shares are not known. This one gives a warning for an empty column, no error.
         model.missing_shares_ = np.full(model.n_features_in_, SELDOM)
+        model.ranges_ = -np.inf, np.inf
     if "_stream" in state:
         _upgrade_stream(model)
     if "_training" in state:

@@ -189,7 +189,7 @@ def test_a_trial_gets_arrays_from_any_frame_under_any_setting(mixed, output):
 
     with sklearn.config_context(transform_output=output):
         found = rp.run(trial, {"mine": mixed[1:]}, KFold(2, shuffle=True))
-    assert found[["kind", "columns"]].to_numpy().tolist() == [[np.ndarray, 10]] * 2
+    assert found[["kind", "columns"]].to_numpy().tolist() == [[np.ndarray, 11], [np.ndarray, 10]]
 
 
 def test_features_with_gaps_can_be_selected_after_the_encoder(mixed):

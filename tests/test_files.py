@@ -93,6 +93,9 @@ def test_forms_of_one_text_file(read, form):
         ("gbk", ["label", "患病", "健康"]),
         ("big5", ["診斷", "良性", "惡性"]),
         ("cp1251", ["диагноз", "здоров", "болен"]),
+        ("cp1253", ["διάγνωση", "υγιής", "ασθενής"]),
+        ("cp1254", ["teşhis", "sağlıklı", "hasta"]),
+        ("cp1252", ["y", "não", "sim"]),
         ("cp1252", ["état", "it’s ok", "café"]),
     ],
 )
@@ -181,6 +184,7 @@ def test_keel_follows_its_inputs_and_outputs(read):
     [
         ("@inputs A, B", "@INPUT A B"),
         ("@inputs A, B", "@inputs\tA,B"),
+        ("A real [", "A ["),
         ("@outputs Class", "@output Class"),
         ("@attribute A real [", "@attributeA REAL["),
         ("Class{positive, negative}", "Class {positive,negative} % the label"),
@@ -258,7 +262,6 @@ def test_labels_keep_their_names(read, cells, labels):
         ("ticket", [f"PC {i}" if i % 4 == 0 else i for i in RANDOM.integers(10**6, size=N)]),
         ("ticket", [f"{i}B" if i % 4 == 0 else i for i in RANDOM.integers(10**6, size=N)]),
         ("a", np.r_[np.arange(40), np.arange(20)]),
-        ("a", np.arange(N) // 2),
         ("a", RANDOM.permutation(np.r_[100:140, 900:920])),
         ("a", RANDOM.permutation(np.r_[1:N, 7])),
         ("Patient No", 101 + np.arange(N) // 4),
@@ -342,6 +345,9 @@ def test_lists_in_cells_do_not_outvote_the_separator(read):
 
 def test_the_header_and_the_separator_can_be_given(read):
     assert_is_the_table(read("a:b:c:d:e\n" + text(sep=":"), separator=":", header=2))
+    assert_is_the_table(
+        read(CSV.replace("Zürich, ", "!").replace(",", "§").replace("!", "Zürich, "), separator="§")
+    )
     assert len(read("x,y\nz,p\nw,q\n", header=0).y) == 3
 
 
@@ -408,6 +414,18 @@ def test_a_class_named_na_gets_advice_that_works(read):
         read(X_TRUE.assign(y=["NA", "EU"] * 30))
 
 
+def test_labels_that_are_missing_in_two_ways(read):
+    assert read(X_TRUE.assign(y=["NA", "", *Y_TRUE[2:]])).y.tolist() == Y_TRUE[2:]
+
+
+def test_a_rare_flag_is_no_sum_but_a_true_maximum_is_a_question(read):
+    assert len(read("c,y\n" + "a,0\nb,0\n" * 20 + "a,1\nb,0\nb,1\n").y) == 43
+    named = "name,x,y\n" + "".join(f"P{i},{i * i},{i % 2}\n" for i in range(30))
+    assert len(read(named + "Max,7,1\n").y) == 31
+    with pytest.raises(ValueError, match=r"Line 32 may be a total.*footer=2"):
+        read(named + "Max,841,1\nMin,0,\n")
+
+
 def test_na_beside_empty_cells_is_a_value(read):
     found = read(TABLE.assign(city=["NA", "EU", ""] * 20))
     assert found.X["city"].cat.codes.tolist()[:3] == [1, 0, -1]
@@ -472,6 +490,12 @@ def with_line(number, line):
         (b"no", {"name": "t.csv.gz"}, "gzip"),
         (CSV, {"name": "t.json"}, "Save it as CSV"),
         (CSV, {"numeric": "city"}, "'city' is in numeric=, but holds no number"),
+        (
+            TABLE.assign(age=[f"{i}{' ' * (i % 3 > 0)}{'MG'[i % 2]}B" for i in range(N)]),
+            {},
+            "'age' holds",
+        ),
+        ('"', {}, "stray quote"),
         (CSV + "30,70,1\n", {}, "Line 62 has 3 cells.*footer="),
         (ARFF + "1,1,c,Yes\n", {}, "Line 13 has 'Yes', which 'class' does not declare"),
         (ARFF + "1,1,c,yes,{5}\n", {}, "Line 13 ends in a weight"),

@@ -114,6 +114,15 @@ def test_a_folder_without_a_list_of_files_can_be_run_into(tmp_path, run):
     assert contents(folder) == {"mine.csv": "mine", "results.csv": "new"}
 
 
+def test_a_file_that_only_begins_like_ours_is_kept(tmp_path):
+    (tmp_path / "run.json").write_text('{"protocol": "IRB-12"}')
+    (tmp_path / "summary.txt").write_text("Model: Toyota\n")
+    with pytest.raises(FileExistsError, match=r"summary\.txt"):
+        Report(tmp_path, (), NOTEBOOK)
+    start(tmp_path, "new", "results.csv", notebook="01_csd_elm").finish()
+    assert len(contents(tmp_path)) == 3
+
+
 def test_a_users_file_in_such_a_folder_is_kept(tmp_path):
     for path in (full_runs.FULL / NOTEBOOK).glob("c*"):
         shutil.copy(path, tmp_path)

@@ -83,6 +83,7 @@ def test_no_row_is_dropped_for_a_word(rows):
     assert len(rows("name,x\nAnn,1\nTotal,1\n", footer=1)) == 1
 
 
+@pytest.mark.filterwarnings("ignore:Most values")
 def test_new_rows_follow_their_own_decimal_mark_or_ask(read, rows):
     step = first_step(read("x,w,y\n1.5,0.5,a\n2,1,b\n"))
     assert step.transform(rows("x;w\n1,250;0,5\n"))["x"].item() == 1.25
@@ -93,6 +94,30 @@ def test_new_rows_follow_their_own_decimal_mark_or_ask(read, rows):
         assert step.transform(rows("x;w\n1,250;2000\n", decimal=mark))["x"].item() == value
     step = first_step(read('x,w,y\n"1,500.5",0.5,a\n2,1,b\n'))
     assert step.transform(rows('x,w\n"1,250",2\n'))["x"].item() == 1250
+
+
+def test_a_point_in_a_column_of_whole_numbers_may_stand_between_thousands(read, rows):
+    step = first_step(read("x,w,y\n1500,0.5,a\n2500,1,b\n"))
+    assert step.transform(rows("x;w;other\n2.000;1;3,5\n"))["x"].item() == 2000
+    with pytest.raises(ValueError, match="decimal="):
+        step.transform(rows("x;w\n2.000;1\n"))
+
+
+@pytest.mark.parametrize("third", ["EU", ""])
+def test_a_rows_cells_are_read_alike_in_any_batch(read, rows, third):
+    step = first_step(
+        read(X_TRUE.assign(city=["NA", "EU", third] * 20, y=Y_TRUE)[["age", "city", "y"]])
+    )
+    alone, with_a_gap = (
+        step.transform(rows(f"age,city\n30,NA\n30,{last}\n30,EU\n")) for last in ("EU", "")
+    )
+    assert str(alone["city"][2]) == str(with_a_gap["city"][2]) == ("nan" if third else "NA")
+
+
+def test_a_last_row_is_no_footnote(rows):
+    assert len(rows('id,note,a\nP1,"x\ny",1\nP2,,\n')) == 2
+    with pytest.raises(ValueError, match=r"Line 3 has 2 cells.*footer="):
+        rows("id,a,b,c,d\nB,1,2,3,4\nC,130\n")
 
 
 def test_the_advice_for_a_word_among_numbers_works(read, rows):
@@ -143,5 +168,7 @@ def test_a_pipeline_names_what_is_wrong_with_new_rows(pipeline):
         model.predict(X.assign(age="old"))
     with pytest.warns(UserWarning, match="'city' has 'Bonn', which the training rows lack"):
         model.predict(X.assign(city="Bonn"))
+    with pytest.warns(UserWarning, match="'income' lie far outside"):
+        model.predict(X.assign(income=1000 * X["income"]))
     with pytest.raises(TypeError, match="read_rows"):
         model.predict("new.csv")

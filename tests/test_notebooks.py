@@ -304,7 +304,7 @@ def test_your_data_from_an_untidy_file_to_labels_for_new_rows(tmp_path):
 
     shown, out = shown_text(tmp_path / "o.ipynb"), tmp_path / "out"
     assert re.search("2 rows with no label.*Left out 'id'.*102 rows, with 4 numeric and 1 n", shown)
-    assert re.search("under 10 independent rows[^:]*: .{1,2}患病", shown)
+    assert re.search("under 10 rows[^:]*: .{1,2}患病", shown)
     assert not re.search("<[bi]>", shown + (out / "coverage.tex").read_text("utf-8"))
     coverage = pd.read_csv(out / "coverage.csv")
     assert coverage["class"].tolist() == [names[1], "'=1+1", names[2]]

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,7 +59,7 @@ def test_test_rows_do_not_reach_the_encoder():
     X = pd.DataFrame({"size": [1, 3, None, 1000, 1000], "site": list("aaabb")})
     cv = PredefinedSplit([-1, -1, -1, 0, 0])
     results = run(lambda split: [{"X": split.X_train.tolist()}], {"t": (X, [0, 1, 0, 1, 0])}, cv)
-    assert results["X"][0] == [[1, 1], [3, 1], [2, 1]]
+    assert results["X"][0] == [[1, 0, 1], [3, 0, 1], [2, 1, 1]]
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
@@ -122,3 +125,13 @@ def test_tuning_takes_each_folds_own_best_or_one_setting_for_all():
 def test_ties_go_to_the_smaller_layer_then_the_smaller_c():
     rows = [(0, 50, 1, 0.1 + 0.2, 0.1 + 0.2), (0, 20, 16, 0.3, 0.3), (0, 20, 4, 0.3, 0.3)]
     assert list(winners(rows).values()) == [[[20, 4]]] * 2
+
+
+def test_the_workers_of_a_killed_run_end_too():
+    code = """import os, signal, replication as rp
+from sklearn.model_selection import KFold
+rp.run(lambda split: [{}], "iris", KFold(2, shuffle=True), n_jobs=2)
+os.kill(os.getpid(), signal.SIGKILL)"""
+    # This returns when the last process that holds the pipe has ended.
+    process = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=120)
+    assert process.returncode == -9

@@ -6,7 +6,6 @@ import pytest
 from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
-from sklearn.tree import DecisionTreeClassifier
 
 import replication as rp
 from replication import your_data
@@ -79,11 +78,24 @@ def test_numbers_by_class_are_a_question(read):
     )
 
 
+@pytest.mark.parametrize(
+    ("cells", "option"),
+    [(1 + np.arange(300) % 20, "numeric"), (np.tile(list("abcdefghijkl"), 25), "nominal")],
+)
+def test_doses_and_months_that_decide_the_label_are_kept_and_asked_about(read, cells, option):
+    table = visits(np.arange(300)).assign(x=cells, y=cells > np.sort(cells)[150])
+    found = read(table, target="y")
+    assert "x" in found.X
+    assert "Each value of 'x' has one label" in found.notes[0]
+    with pytest.raises(ValueError, match=f"groups=.*{option}="):
+        with_groups(found)
+
+
 def test_a_measurement_that_decides_the_label_is_named_and_kept(read):
     age = np.random.default_rng(0).integers(20, 80, 300)
     found = with_groups(read(visits(np.arange(300)).assign(age=age, y=age > 50), target="y"))
     assert (found.groups, "age" in found.X) == (None, True)
-    assert "Each value of 'age' has one label" in found.notes[0]
+    assert "The label follows from 'age'" in found.notes[0]
 
 
 def test_several_identifiers_are_joined_unless_they_link_everything(read):
@@ -131,7 +143,8 @@ def test_with_time_the_test_rows_are_later(read, groups):
     splits = your_data.validation_splits(
         found, your_data.Problem.of(found, "equal"), "day", 5, 1, 0
     )
-    assert len(splits) == 3
+    assert len(splits) == (5 if groups else 3)
+    assert sum(len(test) for _, test in splits) == (120 if groups else 180)
     for train, test in splits:
         assert month[train].max() < month[test].min()
         assert bool(set(WHO[train]) & set(WHO[test])) != bool(groups)
@@ -148,6 +161,8 @@ def test_with_time_the_test_rows_are_later(read, groups):
         ["2024年2月1日", "2023年12月31日", "2024年1月13日"],
         ["2024-02", "2023-12", "2024-01"],
         ["20240201", "20231231", "20240113"],
+        ["01.2024", "11.2022", "05.2023"],
+        ["1022024", "31122023", "13012024"],
         ["10", "2", "9.5"],
     ],
 )
@@ -248,7 +263,7 @@ def test_bad_costs(read):
 
 @pytest.mark.parametrize(
     "rival",
-    [None, RandomForestClassifier(30, random_state=0), DecisionTreeClassifier(random_state=0)],
+    [None, RandomForestClassifier(30, random_state=0), rp.contenders(0)["WELM"]],
 )
 def test_a_calibrated_rival_keeps_its_promises_on_new_patients(rival):
     who = np.arange(6000) // 5
@@ -259,3 +274,22 @@ def test_a_calibrated_rival_keeps_its_promises_on_new_patients(rival):
         assert sets[new["y"] == name, k].mean() > 0.85
     sure = proba[:, 0] > np.median(proba[:, 0]) - 1e-9
     assert proba[sure, 0].mean() == pytest.approx((new["y"][sure] == "ill").mean(), abs=0.06)
+
+
+def test_boostings_sets_hold_where_its_outputs_saturate():
+    X = np.random.default_rng(0).uniform(size=(4500, 4))
+    y = (X[:, 0] > 0.3) ^ (X[:, 1] > 0.6)
+    model = CalibratedClassifier(rp.contenders(0)["Gradient boosting"], random_state=0)
+    sets = model.fit(X[:1500], y[:1500]).predict_set(X[1500:])
+    assert min(sets[y[1500:] == k, k].mean() for k in (0, 1)) > 0.92
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"), [({}, WHO), ({"groups": "Ward"}, WHO % 7), ({"groups": "none"}, None)]
+)
+def test_any_notebook_takes_the_groups_among_its_file_options(tmp_path, given, expected):
+    visits().assign(patient_id=WHO, ward=WHO % 7).to_csv(path := tmp_path / "t.csv", index=False)
+    data = rp.load_inputs({"datasets": [str(path), "iris"], "target": "y", "file_options": given})
+    groups = data["t.csv"].groups
+    assert data["iris"].groups is None
+    assert groups is None if expected is None else same_partition(groups, expected)

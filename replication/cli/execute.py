@@ -1,6 +1,7 @@
 """Run one notebook through papermill, into a folder that then holds that run alone."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -53,6 +54,9 @@ def executed(
 
 def _execute(name: str, draft: Path, parameters: dict[str, Any]) -> nbformat.NotebookNode:
     copy = draft / f"{name}.ipynb"
+    logging.getLogger("asyncio").setLevel(
+        logging.CRITICAL
+    )  # after Ctrl-C it lists unfinished tasks
     try:
         return papermill.execute_notebook(
             nbformat.read(NOTEBOOKS / copy.name, 4),
@@ -62,8 +66,10 @@ def _execute(name: str, draft: Path, parameters: dict[str, Any]) -> nbformat.Not
             config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns
         )
     except papermill.PapermillExecutionError as error:
-        trace = "" if error.ename in BAD_INPUT else f"\nThe traceback is in {copy}."
-        raise ChildProcessError(f"{name} failed: {error.evalue}{trace}") from None
+        if error.ename in BAD_INPUT and "datasets" in parameters:
+            raise ValueError(error.evalue) from None
+        message = f"{name} failed: {error.evalue}\nThe traceback is in {copy}."
+        raise ChildProcessError(message) from None
     except DeadKernelError:
         raise ChildProcessError(f"{name} was stopped, or ran out of memory.") from None
 

@@ -15,13 +15,18 @@ NOTEBOOK, REPORT = "07_your_data", "report.html"
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="replicate fit",
+        usage="%(prog)s FILE [options]",
         description="Compare classifiers on a table, save one, and report how good it is.",
         argument_default=argparse.SUPPRESS,  # the notebook has the defaults
     )
     add = parser.add_argument
     add("file", metavar="FILE", help="CSV, TSV, a workbook, ARFF or KEEL's .dat")
     add("--target", metavar="COLUMN", help="the classes (default: the last column)")
-    add("--groups", **COLUMNS, help="whose rows they are (default: an identifier that repeats)")
+    add(
+        "--groups",
+        **COLUMNS,
+        help="whose rows they are (default: an identifier that repeats), or 'none'",
+    )
     add("--time", metavar="COLUMN", help="dates or numbers; test on later rows only")
     add(
         "--costs",

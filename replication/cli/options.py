@@ -32,7 +32,7 @@ def reading_options(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def split(names: list[str]) -> list[str]:
-    """ "a,b" is two columns, but "Weight, kg" is one."""
+    """Into columns: "a,b" is two, but "Weight, kg" is one."""
     return [part for name in names for part in re.split(r",(?=\S)", name)]
 
 
@@ -44,4 +44,5 @@ def with_flags(message: str) -> str:
 
     names = "|".join([*READING, "target", "groups", "time", "costs"])
     quoted = r"(?<!\w)'[^'\n]*'"  # a user's own text
+    message = re.sub(r"^Parameter (\w+)", lambda name: f"--{name[1].replace('_', '-')}", message)
     return re.sub(rf"(?<![^\s(])({names})=(?=([\w'])?)|{quoted}", flag, message)

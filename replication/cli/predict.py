@@ -16,7 +16,7 @@ from replication.datasets.answers import label_rows
 from replication.datasets.reader import naming, read_rows
 from replication.study.folder import HIDDEN, file_digest
 from replication.study.tables import write_csv
-from replication.wording import counted
+from replication.wording import counted, listed
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
@@ -24,6 +24,7 @@ SEPARATORS = {".csv": ",", ".tsv": "\t"}
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="replicate predict",
+        usage="%(prog)s DIR FILE [options]",
         description="Write a file's rows, each with its label, probabilities and prediction set.",
     )
     add = parser.add_argument
@@ -64,8 +65,8 @@ def main(arguments: Sequence[str]) -> None:
     if last.endswith("set"):
         table[last] = [f"{{{', '.join(map(str, labels))}}}" for labels in table[last]]
     _write(table, out, file, written)
-    counts = ", ".join(f"{n:,} {name!r}" for name, n in table[label].value_counts().items())
-    print(f"Wrote {counted(len(table), 'row')} to {out}. Its column {label!r} has {counts}.")
+    counts = listed([f"{name}: {n:,}" for name, n in table[label].value_counts().items()], 10, str)
+    print(f"Wrote {counted(len(table), 'row')} to {out}. Rows by {label}: {counts}.")
 
 
 def _check_output(out: Path, file: Path, written: Path) -> None:
@@ -73,8 +74,8 @@ def _check_output(out: Path, file: Path, written: Path) -> None:
         raise FileExistsError(f"The output would replace the input {file}. Name another file.")
     if out.exists() and not (out.is_file() and (written / file_digest(out)).exists()):
         raise FileExistsError(
-            f"The output would replace {out}, which this model's folder did not leave so. Move it, "
-            "or name another file."
+            f"The output would replace {out}, which is not an unchanged output of this model. "
+            "Move it, or name another file."
         )
 
 

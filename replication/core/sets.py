@@ -15,6 +15,7 @@ from replication.core.groups import Grouping
 from replication.core.rows import Rows
 from replication.core.validation import check_new_rows
 from replication.frames import IndexedRows
+from replication.wording import listed
 
 
 def p_values(
@@ -182,7 +183,7 @@ def _warn_of_small_classes(
         return
     if calibration.per_class:
         sizes = zip(classes.tolist(), counts, strict=True)
-        short = ", ".join(f"class {name!r} has {n}" for name, n in sizes if n < needed)
+        short = listed([f"class {name!r} has {n}" for name, n in sizes if n < needed], spell=str)
         problem = f"rows of its class, but {short}. Such a class is in every set"
     else:
         problem = f"rows, but there are {counts[0]}. Every set is full"

@@ -15,7 +15,7 @@ def label_rows(
     those names, the new ones begin with "predicted". `significance` is by default the one that
     notebook 07 checked, or else 0.05.
     """
-    model, encoded = pipeline[-1], pipeline[:-1].transform(rows)
+    model, encoded = pipeline[-1], pipeline[:-1].transform(rows) if len(pipeline) > 1 else rows
     if hasattr(model, "predict_frame"):
         if significance is None:
             significance = getattr(pipeline, "significance_", SIGNIFICANCE)

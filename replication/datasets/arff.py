@@ -9,17 +9,18 @@ from replication.datasets.cells import NEVER_VALUES, tidy
 from replication.datasets.sheet import Sheet, check_size
 
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-COMMENT = re.compile(rf"({QUOTED})|(?<![^\s,])%.*")
+COMMENT = re.compile(rf"({QUOTED})|(?<![^\s,}}])%.*")
 VALUE = re.compile(rf"\s*({QUOTED}|[^,]*?)\s*,")
-ATTRIBUTE = re.compile(rf"(?i)@attribute\s*({QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}|([a-z]+).*)")
-KINDS = dict.fromkeys(["numeric", "real", "integer"], "number") | {"string": "text", "date": "date"}
+ATTRIBUTE = re.compile(rf"(?i)@attribute\s*({QUOTED}|[^\s{{]+)\s*(?:\{{(.+)\}};?|([a-z]+|\[).*)")
+KINDS = dict.fromkeys(["numeric", "real", "integer", "["], "number")  # KEEL may give only a range
+KINDS |= {"string": "text", "date": "date"}
 
 
 def read_arff(text: str) -> Sheet:
     lines = ((n, COMMENT.sub(r"\1", line).strip()) for n, line in enumerate(text.split("\n"), 1))
     lines = ((n, line) for n, line in lines if line)
     kinds: dict[str, str] = {}
-    allowed: dict[str, list[str]] = {}
+    allowed: dict[str, dict[str, None]] = {}  # ordered sets
     lists: dict[str, list[str]] = {"in": [], "out": []}
     for header, line in lines:
         if line.lower().startswith("@attribute"):
@@ -31,7 +32,7 @@ def read_arff(text: str) -> Sheet:
                 )
             kinds[name] = kind
             if found[2] is not None:
-                allowed[name] = [*map(_unquoted, _values(found[2]))]
+                allowed[name] = dict.fromkeys(map(_unquoted, _values(found[2])))
         elif found := re.fullmatch(r"(?i)@(in|out)puts?\s+(.*)", line):
             lists[found[1].lower()] = [*map(_unquoted, _values(found[2]))]
         elif line.lower() == "@data":
@@ -42,30 +43,31 @@ def read_arff(text: str) -> Sheet:
         raise ValueError("Its @inputs must name attributes, and its @outputs one attribute.")
 
     check_size(n_cells=len(kinds) * (text.count("\n") - header))
-    rows = {header: list(kinds)} | {n: _row(n, line, list(kinds), allowed) for n, line in lines}
+    # In a sparse row, a value that is not given is 0, or the first nominal one.
+    names, defaults = list(kinds), [next(iter(allowed.get(name, "0"))) for name in kinds]
+    rows = {header: names} | {n: _row(n, line, names, defaults, allowed) for n, line in lines}
     unused = [name for name in kinds if lists["in"] and name not in lists["in"]]
     target = [*lists["out"], *unused[::-1], None][0]
     reasons = dict.fromkeys(unused, "not among the file's @inputs")
     return Sheet.of(rows, decimal=".", header=header, target=target, declared=kinds, unused=reasons)
 
 
-def _row(number: int, line: str, names: list[str], allowed: dict[str, list[str]]) -> list[str]:
+def _row(number: int, line: str, names: list[str], defaults: list[str], allowed: dict) -> list[str]:
     if weighted := re.fullmatch(r"(.+?)[,\s]+\{\s*([\d.]+)\s*\}", line):
         if weighted[2].removesuffix(".0") != "1":
             raise ValueError(f"Line {number} ends in a weight. Rows cannot have weights here.")
         line = weighted[1]
-    if line.startswith("{"):  # as {0 1.5, 3 yes}; a value not given is 0, or the first nominal one
+    if is_sparse := line.startswith("{"):  # as {0 1.5, 3 yes}
         given = {int(j): cell for j, cell in re.findall(rf"(\d+)\s+({QUOTED}|[^,}}]+)", line)}
-        cells = [given.pop(j, repr(allowed.get(n, "0")[0])) for j, n in enumerate(names)]
-        cells += given.values()
     else:
-        cells = _values(line)
-    if len(cells) != len(names):
+        given = dict(enumerate(_values(line)))
+    if max(given, default=0) >= len(names) or (len(given) < len(names) and not is_sparse):
         raise ValueError(f"Line {number} does not have the {len(names)} values declared.")
-    row = ["" if cell.strip() in NEVER_VALUES else _unquoted(cell) for cell in cells]
-    for name, value in zip(names, row, strict=True):
-        if value and name in allowed and value not in allowed[name]:
-            raise ValueError(f"Line {number} has {value!r}, which {name!r} does not declare.")
+    row = defaults.copy()
+    for j, cell in given.items():
+        row[j] = "" if cell.strip() in NEVER_VALUES else _unquoted(cell)
+        if row[j] and names[j] in allowed and row[j] not in allowed[names[j]]:
+            raise ValueError(f"Line {number} has {row[j]!r}, which {names[j]!r} does not declare.")
     return row
 
 

@@ -16,7 +16,8 @@ from replication.wording import counted, listed
 
 FEW_VALUES = 10  # so few can be the levels of a scale, such as 0, 1, 2 and "3+"
 SAMPLE = 2000  # of a column's different cells, which decide its type
-CODE = re.compile(r"[^\W\d_].*\d.*|\d.*[A-Z].*(?<! [A-Z])")  # as "PC 17599" and "12B"; not "12 kg"
+# As "PC 17599", "3f2a" and "12B"; not an amount, as "12 kg", "19MB" or "93K".
+CODE = re.compile(r"[^\W\d_].*\d.*|\d+[-/]?[a-zA-Z]+\d\w*|\d+-?(?![KMGT]B?$)[A-Z]+")
 EMPTY = "(empty)"  # the other value in a column of ticks
 
 
@@ -46,6 +47,7 @@ class Conventions:
     units: Mapping[str, str] = field(default_factory=dict)
     lenient: Sequence[str] = ()  # the columns whose words count as missing
     grouped: Sequence[str] = ()  # those with a mark between thousands
+    whole: Sequence[str] = ()  # those without fractions
 
     @classmethod
     def of(cls, numbers: Mapping[str, "Column"], marks: Marks, lenient: list[str]) -> "Conventions":
@@ -81,8 +83,6 @@ class Column:
                 f"{cells.index[self.place(cell.UNSAVED)]}. Open the workbook in a spreadsheet "
                 "program, and save it."
             )
-        if step == 1 and {"NA", ""} <= set(self._sample) and not any(map(is_number, self._sample)):
-            self._missing = set(missing) - {"NA"}  # beside empty cells, it may be North America
         values = [text for text in self._sample if not self._is_gap(text)]
         units = Counter(amount(text)[1] for text in values)
         self.unit = next((u for u, count in units.items() if count > len(values) / 2), "")
@@ -117,7 +117,8 @@ class Column:
         if self.unit:
             notes.append(f"Column {self.name!r}: read as numbers, in {self.unit}.")
         if grouped:
-            notes.append(f"Column {self.name!r}: took {grouped[0]!r} for {values[grouped[0]]}.")
+            reading = f"took {grouped[0]!r} for {values[grouped[0]]:.15g}"
+            notes.append(f"Column {self.name!r}: {reading}; see decimal=.")
         return self.spread(values, float)
 
     def has_thousands(self, marks: Marks) -> bool:
@@ -143,12 +144,14 @@ class Column:
         return {text: text for text in self.counts if text not in self._missing}
 
     def spellings(self, notes: list[str], ask: bool = True) -> dict[str, str]:
-        """ "Yes", "yes" and "yes." all in their commonest spelling.
+        """Each text's commonest spelling, so that "Yes", "yes" and "yes." are one.
 
         In codes such as "AA" and "Aa", the case can be the meaning. Those are a question or, where
         we cannot `ask`, stay apart.
         """
         usual, groups = self.as_written(), defaultdict(list)
+        if {"NA", ""} <= set(self.counts):  # beside empty cells, it may be North America
+            usual["NA"] = "NA"
         for text in sorted(usual, key=lambda text: -self.counts[text]):
             groups[folded(text)].append(text)
         for key, (first, *others) in ((k, group) for k, group in groups.items() if group[1:]):
@@ -205,29 +208,4 @@ class StrayWordError(ValueError):
 
     def __init__(self, column: Column, word: str) -> None:
         super().__init__(f"Column {column.name!r} holds numbers, but also {column._located(word)}.")
-        self.name, self.place = column.name, column.place(word)
-
-
-def match(wanted: Iterable[Any], present: Iterable[Any], key: Any) -> dict[Any, Any]:
-    """Each wanted item's equal among those present, or else the only one with its key."""
-    exact, by_key = set(present), defaultdict(list)
-    found = {item: item for item in wanted}
-    if inexact := [item for item in found if item not in exact]:
-        for item in exact:
-            by_key[key(item)].append(item)
-        for item in inexact:
-            del found[item]
-            if len(same := by_key.get(key(item), [])) == 1:
-                found[item] = same[0]
-    return found
-
-
-def column_key(name: object) -> str:
-    return re.sub(r"[\s_]", "", folded(str(name)))
-
-
-def find_column(wanted: object, names: Collection[str]) -> str:
-    """The column of that name, if need be in another letter case or with spaces for underscores."""
-    if not (found := match([str(wanted)], names, column_key)):
-        raise ValueError(f"It has no column {wanted!r}; it has {listed([*names], 100)}.")
-    return found[str(wanted)]
+        self.place = column.place(word)

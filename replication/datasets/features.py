@@ -60,8 +60,8 @@ def _unasked(
     is_codes = column.words and is_named_id(column.name)
     if declared == "number" or (column.is_numeric and not (declared or is_ticks or is_codes)):
         numbers = column.numbers(marks, notes)
-        return NUMBERINGS if is_identifier(column, numbers, labels) else numbers
-    if is_identifier(column, None, labels):
+        return NUMBERINGS if is_identifier(column, numbers, labels, notes) else numbers
+    if is_identifier(column, None, labels, notes):
         return IDENTIFIERS
     if declared:
         return column.categories(column.as_written())

@@ -14,16 +14,16 @@ from replication.datasets.workbook import read_workbook
 
 TEXT = ".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".dat"
 WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods"
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
-ENCODINGS = [*UNICODE, "cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932"]  # of Windows
+WINDOWS = ["gb18030", "big5", *(f"cp{page}" for page in (932, 1250, 1251, 1252, 1253, 1254, 1257))]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", *WINDOWS]
 
 
 def read_sheet(
     path: Path, encoding: str | None = None, sheet: str | None = None, separator: str | None = None
 ) -> Sheet:
     separator = "\t" if separator == r"\t" else separator  # as a shell passes it
-    if separator is not None and len(separator.encode()) != 1:
-        raise ValueError(f"separator must be one ASCII character; got {separator!r}.")
+    if separator is not None and len(separator) != 1:
+        raise ValueError(f"separator must be one character; got {separator!r}.")
     check_size(n_bytes=path.stat().st_size)
     name = path.name.lower()
     if name.endswith(WORKBOOKS):
@@ -31,7 +31,7 @@ def read_sheet(
     if not name.removesuffix(".gz").endswith(TEXT):
         raise ValueError(f"Its name ends in none of {', '.join(TEXT + WORKBOOKS)}. Save it as CSV.")
     with (gzip.open if name.endswith(".gz") else open)(path, "rb") as file:
-        content = file.read(limits.MAX_BYTES + 1)
+        content = raw = file.read(limits.MAX_BYTES + 1)
     check_size(n_bytes=len(content))
     if encoding or not content.isascii():
         scope: dict = {"max_bytes": len(content) + 1, "include_encodings": ENCODINGS}
@@ -48,7 +48,8 @@ def read_sheet(
         content = b"\n".join([*content.splitlines(), b""])
     content += b"" if content.endswith(b"\n") else b"\n"
     is_arff = b"@" in content and re.search(rb"(?i)\n[ \t]*@attribute", b"\n" + content)
-    found = read_arff(content.decode()) if is_arff else read_delimited(content, separator)
+    same = path if content is raw and not name.endswith(".gz") else None
+    found = read_arff(content.decode()) if is_arff else read_delimited(content, separator, same)
     if encoding and not encoding.lower().startswith("utf"):
         found.notes.append(f"Read as {encoding}. If names look wrong, pass another encoding=.")
     return found

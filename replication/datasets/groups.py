@@ -9,13 +9,14 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from replication.datasets.cells import folded
-from replication.datasets.columns import Column, find_column
+from replication.datasets.columns import Column
 from replication.datasets.identifiers import (
     could_be_groups,
     fixes_label,
     neighbours,
     numbers_groups,
 )
+from replication.datasets.names import find_column
 from replication.datasets.reader import Dataset
 from replication.wording import listed
 
@@ -38,15 +39,13 @@ def with_groups(found: Dataset, named: Sequence[str] = (), time: str | None = No
     labels = pd.factorize(found.y)[0]
     features = {name: _values(found.X[name]) for name in found.undeclared}
     fixing = [name for name, values in features.items() if _fixes(values, labels)]
-    if not codes and (name := _hidden_identifier(features, fixing, labels)):
+    if not codes and (name := _hidden_identifier(found.X, features, fixing, labels)):
         codes = {name: _numbered(found.X[name])}
         notes.append(f"Rows that share a value of {name!r} are much alike, as one patient's are.")
-    elif suspects := [
-        n for n in fixing if not any(_within(features[n], g) for g in codes.values())
-    ]:
+    elif leaks := [n for n in fixing if not any(_within(features[n], g) for g in codes.values())]:
         notes.append(
-            f"Each value of {listed(suspects)} has one label. If such a column is filled in after "
-            "the label is known, name it in ignore=."
+            f"The label follows from {listed(leaks)}. If such a column is filled in after the "
+            "label is known, name it in ignore=."
         )
     if not codes:
         return replace(found, notes=notes)
@@ -64,7 +63,7 @@ def with_groups(found: Dataset, named: Sequence[str] = (), time: str | None = No
 
 
 def _hidden_identifier(
-    features: dict[str, np.ndarray], fixing: list[str], labels: np.ndarray
+    X: pd.DataFrame, features: dict[str, np.ndarray], fixing: list[str], labels: np.ndarray
 ) -> str | None:
     """Rows that share its value are far more alike than rows of the next value."""
     measures = [values for values in features.values() if (values % 1 > 0).any()][:COMPARED]
@@ -75,18 +74,20 @@ def _hidden_identifier(
         first, second = (np.flatnonzero(known)[rows] for rows in neighbours(values[known]))
         same = values[first] == values[second]
         gaps = [np.nan_to_num(abs(x[first] - x[second])) for x in measures if x is not values]
-        near = [gap[same].mean() < NEAR * gap[~same].mean() for gap in gaps]
-        changes = np.count_nonzero((labels[first] != labels[second])[~same])
-        if sum(near) > max(0.8 * len(near), 1) or (
-            name in fixing and changes > 2 * labels.max() + 2
-        ):
+        near = [gap[same].mean() < NEAR * gap[~same].mean() for gap in gaps if same.any()]
+        if sum(near) > max(0.8 * len(near), 1):
             return name
-        if name in fixing and not (values % 1 > 0).any() and numbers_groups(values[known]):
+        if name not in fixing:
+            continue
+        is_text = X[name].dtype == "category"
+        if is_text or (not (values % 1 > 0).any() and numbers_groups(values[known])):
+            option = "nominal" if is_text else "numeric"
             raise ValueError(
-                f"Each value of {name!r} has one label, and the values are consecutive. If they "
-                "number patients or the like, name the column with groups=. If they are "
-                "measurements, name it in numeric=."
+                f"Each value of {name!r} has one label. If it names patients or the like, name it "
+                f"with groups=. If it is a feature, name it in {option}=."
             )
+        if np.count_nonzero((labels[first] != labels[second])[~same]) > 2 * labels.max() + 2:
+            return name
     return None
 
 

@@ -19,7 +19,9 @@ NAMED = re.compile(
 )
 
 
-def is_identifier(column: Column, numbers: np.ndarray | None, labels: np.ndarray) -> bool:
+def is_identifier(
+    column: Column, numbers: np.ndarray | None, labels: np.ndarray, notes: list[str]
+) -> bool:
     """`numbers` are the column's values, or None for text. `labels` are the classes' numbers."""
     if numbers is None:
         values, known = column.codes, column.codes >= 0
@@ -36,13 +38,17 @@ def is_identifier(column: Column, numbers: np.ndarray | None, labels: np.ndarray
         return bool(n_values > min(FEW_VALUES, max(len(values) / 2, 2)))
     if n_values <= FEW_VALUES:
         return False
-    if numbers is None:
-        return bool(n_values > len(values) / 2) or fixes_label(values, labels)
-    if numbers_groups(values) and fixes_label(values, labels):
-        # A file can be sorted by age, but ages seldom start at 1, and near ones have like labels.
-        by_value = pd.Series(labels).groupby(values).first()
-        return values.min() <= 1 or np.count_nonzero(np.diff(by_value)) > 2 * by_value.nunique()
-    return _runs(values, int(n_values))
+    if n_values > len(values) / 2 if numbers is None else _runs(values, int(n_values)):
+        return True
+    if (numbers is not None and not numbers_groups(values)) or not fixes_label(values, labels):
+        return False
+    # Months can decide a label too. So can doses, but then near ones have like labels.
+    by_value = pd.Series(labels).groupby(values).first()
+    changes = np.count_nonzero(np.diff(by_value))
+    if n_values >= MANY_ROWS if numbers is None else changes > 2 * by_value.nunique():
+        return True
+    notes.append(f"Each value of {column.name!r} has one label. Does it name patients or the like?")
+    return False
 
 
 def is_named_id(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -14,12 +14,17 @@ from replication.datasets.sheet import Sheet
 HEAD_CELLS, HEAD_ROWS = 5000, (20, 500)  # that show where the table begins
 TAIL_ROWS = 10  # among which a total can stand
 TOTAL = re.compile(r"(?i)((grand )?totals?|summe?|mean|average|gesamt|合计|总计|平均值?):?")
+STATISTICS: dict[str, Callable] = {"max": np.max, "min": np.min, "median": np.median}
 
 
 class Layout:
-    """The columns' names, and the first rows below them as `head`. Notes go to the sheet."""
+    """The columns' names, and the first rows below them as `head`. Notes go to the sheet.
 
-    def __init__(self, sheet: Sheet, header: int | None = None) -> None:
+    A footnote has at most half of the table's cells, and at most `footnote_cells`.
+    """
+
+    def __init__(self, sheet: Sheet, header: int | None, footnote_cells: float = np.inf) -> None:
+        self._footnote_cells = footnote_cells
         header, lines = sheet.header or header, sheet.lines
         n_rows = np.clip(HEAD_CELLS // sheet.lengths.max(initial=1), *HEAD_ROWS)
         usual = np.bincount(sheet.lengths, minlength=1).argmax()
@@ -57,7 +62,7 @@ class Layout:
             sheet.notes.append(f"Skipped the header where it comes again, as on line {again[0]}.")
             table = _without(table, again)
         width = max(j for j, name in enumerate(names) if name) + 1
-        table = _above_footnotes(table, lengths, width, sheet.notes)
+        table = _above_footnotes(table, lengths, min(width / 2, self._footnote_cells), sheet.notes)
         if not isinstance(footer, int | None) or (footer or 0) < 0:
             raise ValueError(f"footer is a number of rows; got {footer!r}.")
         if not len(table := table[: max(len(table) - (footer or 0), 0)]):
@@ -65,7 +70,7 @@ class Layout:
         _refuse_ragged(table, lengths.reindex(table.index), width, self._room)
         named = [bool(name) and self._is_header for name in names]
         kept = {
-            j: name or f"Unnamed: {j}"  # as pandas calls it
+            j: name or f"Unnamed: {j}{'.1' * (f'Unnamed: {j}' in names)}"  # as pandas calls it
             for j, name in enumerate(names)
             if named[j] or len(_rows_like(table[[j]], [""])) < len(table)
         }
@@ -73,24 +78,25 @@ class Layout:
         return table[list(kept)].set_axis(list(kept.values()), axis=1)
 
 
-def doubt_about_totals(table: pd.DataFrame) -> str | None:
-    """A question about a last row that is named like a total, or holds the sums of those above."""
+def doubt_about_totals(table: pd.DataFrame, lines: pd.Index) -> str | None:
+    """A question about a last row that is named like a total, or sums up the rows above it."""
     numbers = cache(lambda j: pd.to_numeric(table.iloc[:, j], errors="coerce").to_numpy(float))
+
+    def sums_up(row: int, j: int, statistic: Callable) -> bool:
+        above = numbers(j)[:row][~np.isnan(numbers(j)[:row])]
+        is_telling = len(above) > 9 and np.count_nonzero(above) > 2
+        return bool(is_telling and np.isclose(numbers(j)[row], statistic(above)))
+
     tail = table[-TAIL_ROWS:].to_numpy()
     for row, cells in enumerate(np.frompyfunc(tidy, 1, 1)(tail), start=len(table) - len(tail)):
-        first = (cells != "").argmax()
-        named = TOTAL.fullmatch(cells[first]) and table.iloc[:, first].eq(cells[first]).sum() <= 1
-        figures = (j for j, cell in enumerate(cells) if "," not in cell and is_number(cell))
-        sums = []
-        for j in figures if row > 9 else []:
-            sums.append(np.nansum(numbers(j)[:row]))
-            if not np.isclose(numbers(j)[row], sums[-1]):
-                sums = []
-                break
-        if named or any(sums):
+        word = cells[first := (cells != "").argmax()]
+        named = TOTAL.fullmatch(word) and table.iloc[:, first].eq(word).sum() <= 1
+        statistic = STATISTICS.get(word.lower(), np.sum)
+        figures = [j for j, cell in enumerate(cells) if "," not in cell and is_number(cell)]
+        if named or (figures and all(sums_up(row, j, statistic) for j in figures)):
             return (
-                f"Line {table.index[row]} may be a total or a mean. Pass footer=0 if it is data, "
-                "or else the number of last rows to skip, as footer=1."
+                f"Line {table.index[row]} may be a total or the like. Pass footer=0 if it is data, "
+                f"or else skip the last rows: footer={np.sum(lines >= table.index[row])}."
             )
     return None
 
@@ -140,19 +146,20 @@ def _is_header(top: np.ndarray, below: np.ndarray) -> bool:
 
 
 def _above_footnotes(
-    table: pd.DataFrame, lengths: pd.Series, width: int, notes: list[str]
+    table: pd.DataFrame, lengths: pd.Series, longest: float, notes: list[str]
 ) -> pd.DataFrame:
-    """A footnote is a line of at most half the cells, or one cell below a blank row."""
+    """A footnote is a short line, or one cell below a blank row."""
     cut = None
-    for row in range(len(table) - 1, 0, -1) if width > 1 else []:
+    for row in range(len(table) - 1, 0, -1) if longest >= 1 else []:
         line = table.index[row]
-        short = lengths[line] <= width / 2
+        short = lengths[line] <= longest
         if not short and _filled(table[row : row + 1]).sum() > 1:
             break
-        if short or line > table.index[row - 1] + 1:
+        if short or lengths.index[lengths.index.get_loc(line) - 1] != table.index[row - 1]:
             cut = row
     if cut:
-        notes.append(f"Skipped the lines from {table.index[cut]} on, as footnotes.")
+        text = " ".join(map(tidy, table.iloc[cut].dropna())).strip()[:60]
+        notes.append(f"Skipped line {table.index[cut]} ({text!r}) and any below it, as footnotes.")
     return table[:cut]
 
 

@@ -1,13 +1,15 @@
 """The first step of a saved pipeline: it reads new rows as the training file was read."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils.validation import check_is_fitted
 
-from replication.datasets.columns import Conventions, column_key, match
+from replication.datasets.columns import Conventions
+from replication.datasets.names import column_key, match
 from replication.datasets.tables import apply_types, learn_types
 from replication.frames import GivesPandas, as_pandas
 from replication.storage import Stamped
@@ -15,6 +17,7 @@ from replication.wording import counted, listed
 
 SELDOM = 0.05  # a column with a smaller share of gaps teaches the model little about them
 MANY_ROWS = 10  # that do not all lack such a cell by chance
+FAR = 10  # widths of the training range
 
 
 class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
@@ -33,7 +36,12 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
         flags = X.select_dtypes("bool")  # which a file spells as words
         self.categories_, learned = learn_types(X.astype(dict.fromkeys(flags, "category")))
         self.conventions_ = self.conventions or learned
-        self.missing_shares_ = self._typed(X).isna().mean().to_numpy()
+        typed = self._typed(X)
+        numbers = self._numbers(typed)
+        whole = numbers.columns[~(numbers % 1 > 0).any()].tolist()
+        self.conventions_ = replace(self.conventions_, whole=whole)
+        self.missing_shares_ = typed.isna().mean().to_numpy()
+        self.ranges_ = numbers.min().to_numpy(), numbers.max().to_numpy()
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
@@ -46,6 +54,25 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
                     "counts as none of the known values.",
                     stacklevel=2,
                 )
+        self._warn_of_far_values(self._numbers(typed))
+        self._check_empty_columns(typed)
+        return typed
+
+    def _numbers(self, typed: pd.DataFrame) -> pd.DataFrame:
+        return typed.drop(columns=list(self.categories_)).astype(float)
+
+    def _warn_of_far_values(self, numbers: pd.DataFrame) -> None:
+        low, high = self.ranges_
+        values, margin = numbers.to_numpy(), FAR * (high - low)
+        far = ((values < low - margin) | (values > high + margin)) & (margin > 0)
+        if (mostly := far.sum(axis=0) > len(far) / 2).any():
+            warnings.warn(
+                f"Most values of {listed(numbers.columns[mostly].tolist())} lie far outside the "
+                "range of the training rows. Are they in another unit?",
+                stacklevel=3,
+            )
+
+    def _check_empty_columns(self, typed: pd.DataFrame) -> None:
         empty, shares = typed.isna().all().to_numpy(), self.missing_shares_
         if len(typed) and (unlikely := empty & (shares ** len(typed) < 0.01)).any():
             problem = (
@@ -55,8 +82,7 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
             )
             if len(typed) >= MANY_ROWS and (shares[unlikely] < SELDOM).any():
                 raise ValueError(problem)
-            warnings.warn(problem, stacklevel=2)
-        return typed
+            warnings.warn(problem, stacklevel=3)
 
     def _typed(self, X: pd.DataFrame) -> pd.DataFrame:
         names = self.feature_names_in_.tolist()

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 
 from replication.datasets.cells import DATE, MISSING, proved_mark
-from replication.datasets.columns import Marks, column_key
+from replication.datasets.columns import Marks
 from replication.datasets.layout import Layout
+from replication.datasets.names import column_key
 
 # A float would round a longer code.
 PLAIN = {m: re.compile(rf"(?:-?\d{{1,15}}(?:[{m}]\d+)?(?:[eE][-+]?\d+)?\n)++") for m in ".,"}

@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 
 from replication.datasets.cells import MISSING, NEVER_VALUES
-from replication.datasets.columns import Column, Conventions, Marks, StrayWordError, find_column
+from replication.datasets.columns import Column, Conventions, Marks, StrayWordError
 from replication.datasets.features import read_features
 from replication.datasets.formats import read_sheet
 from replication.datasets.labels import labelled_rows, read_labels
 from replication.datasets.layout import TAIL_ROWS, Layout, doubt_about_totals
+from replication.datasets.names import find_column
 from replication.datasets.plain import plain_columns
 from replication.datasets.sheet import Sheet
 from replication.wording import listed
@@ -57,10 +58,13 @@ def read_rows(
     """
     with naming(path):
         sheet = read_sheet(Path(path).expanduser(), **options)
-        table = Layout(sheet, header).table(footer).map(str.strip).astype(object)
+        layout = Layout(sheet, header, footnote_cells=1)  # a longer line may be a row to label
+        table = layout.table(footer).map(str.strip).astype(object)
         asked = [*_asked(table, numeric=numeric)]
-    table.attrs = {"decimal": _checked(decimal), "numeric": asked}  # for MatchColumns
-    if footer is None and (doubt := doubt_about_totals(table)):
+    proof = plain_columns(layout, (), None)[1]
+    # For the pipeline, which alone knows the columns that must be numbers.
+    table.attrs = {"decimal": _checked(decimal), "proof": proof, "numeric": asked}
+    if footer is None and (doubt := doubt_about_totals(table, table.index)):
         sheet.notes.append(doubt)
     if sheet.notes:
         warnings.warn(f"{Path(path).name}: {' '.join(sheet.notes)}", stacklevel=2)
@@ -85,13 +89,7 @@ def read_file(
         sheet = read_sheet(Path(path).expanduser(), **options)
         layout = Layout(sheet, header)
         target = None if target is None else str(target)
-        # Where none is named, the target is one of the last columns.
-        last = [
-            name for name, cells in zip(layout.names, layout.head.T, strict=False) if any(cells)
-        ]
-        targets = (
-            [target] if target else [*filter(None, last)][-len([*_as_list(ignore), *aside]) - 1 :]
-        )
+        targets = [target] if target else _last_names(layout, 1 + len([*_as_list(ignore), *aside]))
         verbatim = [*targets, *aside, *_as_list(nominal), *_as_list(numeric)]
         plain, proof = plain_columns(layout, verbatim, _checked(decimal))
         table = layout.table(footer, plain, decimal or proof or sheet.decimal or ".")
@@ -101,8 +99,9 @@ def read_file(
 
         missing = {name: NEVER_VALUES for name in asked if asked[name] == "nominal"}
         missing |= {name: {""} for name, kind in sheet.declared.items() if kind == "text"}
+        lines = table.index
         table, labels = labelled_rows(table, target, missing.get(target, MISSING), sheet.notes)
-        if footer is None and (doubt := doubt_about_totals(table)):
+        if footer is None and (doubt := doubt_about_totals(table, lines)):
             raise ValueError(doubt)
         columns = {name: Column(table[name], missing.get(name, MISSING)) for name in used}
         proofs = [proof, *(column.mark for name, column in columns.items() if name not in asked)]
@@ -111,14 +110,12 @@ def read_file(
             y = read_labels(labels, asked.get(target) == "nominal", target in missing, sheet.notes)
             X, identifiers = read_features(columns, asked, sheet, marks, y.codes)
         except StrayWordError as error:
-            raise ValueError(f"{error} {_advice(error, table.index)}") from None
+            raise ValueError(f"{error} {_advice(table.index[error.place], lines)}") from None
     numbers = {name: columns[name] for name in X if columns[name].is_numeric}
     conventions = Conventions.of(numbers, marks, [n for n in asked if asked[n] == "numeric"])
-    set_aside, undeclared = table[list({*aside, *identifiers})], X.columns.difference(asked, False)
     classes = pd.Series(y.categories.take(y.codes), name=target)
-    return Dataset(
-        X, classes, sheet.notes, conventions, set_aside.sort_index(axis=1), list(undeclared)
-    )
+    set_aside, undeclared = table[sorted({*aside, *identifiers})], [n for n in X if n not in asked]
+    return Dataset(X, classes, sheet.notes, conventions, set_aside, undeclared)
 
 
 @contextmanager
@@ -127,6 +124,12 @@ def naming(path: str | Path) -> Iterator[None]:
         yield
     except (ValueError, BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"{Path(path).name}: {error}") from None
+
+
+def _last_names(layout: Layout, count: int) -> list[str]:
+    """Of the columns among which the target is, where the user names none."""
+    columns = zip(layout.names, layout.head.T, strict=False)
+    return [name for name, cells in columns if name and any(cells)][-count:]
 
 
 def _target_and_features(
@@ -146,14 +149,14 @@ def _target_and_features(
     return target, [name for name in used if name != target]
 
 
-def _advice(error: StrayWordError, lines: pd.Index) -> str:
+def _advice(line: int, lines: pd.Index) -> str:
     advice = (
         "Correct the file, or name the column in numeric= (such cells count as missing), "
         "nominal= or ignore=."
     )
-    if error.place < 3:
-        return f"{advice} If that line holds the names, pass header={lines[error.place]}."
-    if (below := len(lines) - error.place) <= TAIL_ROWS:
+    if line in lines[:3]:
+        return f"{advice} If that line holds the names, pass header={line}."
+    if (below := sum(lines >= line)) <= TAIL_ROWS:
         return f"{advice} If the data end above that line, skip the last rows: footer={below}."
     return advice
 

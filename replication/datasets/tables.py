@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from replication.datasets.cells import MISSING, folded, parse
-from replication.datasets.columns import EMPTY, Column, Conventions, Marks, StrayWordError, match
+from replication.datasets.columns import EMPTY, Column, Conventions, Marks, StrayWordError
+from replication.datasets.names import match
 
 MANY_VALUES = 50  # text with more values, and a new one in most rows, is no set of categories
 
@@ -41,15 +42,17 @@ def apply_types(
     """An unknown category stays as it is. `options` are those that `read_rows` was given."""
     written = {name: _column(X[name]) for name in _not_numbers(X) if name not in categories}
     trained, typed = conventions.marks, {}
-    marks = Marks.of((column.mark for column in written.values()), None)
+    proofs = {column.mark for column in written.values()} - {None} or {options.get("proof")}
+    marks = Marks.of(proofs, None)
     if options.get("decimal"):
         marks = Marks(options["decimal"])
     for name, column in written.items():
         own = marks
-        if not any(other.mark for other in written.values()) and not marks.settled:
-            # 1,250 is over a thousand only if the training rows wrote this column so.
+        if not any(proofs) and not marks.settled:
+            # 1.250 has thousands, or decimals, only if the training rows wrote this column so.
             mark = trained.settled or trained.implied
-            own = Marks(mark) if name in conventions.grouped else Marks(None, mark)
+            with_decimals = Marks(None, None if name in conventions.whole else mark)
+            own = Marks(mark) if name in conventions.grouped else with_decimals
         lenient = name in conventions.lenient or name in options.get("numeric", ())
         _check_unit(column, conventions.units.get(name, ""))
         try:
@@ -89,7 +92,7 @@ def _check_unit(column: Column, unit: str) -> None:
     if is_amounts and column.unit != unit and (column.unit or unit == "%"):
         raise ValueError(
             f"Column {column.name!r} is in {column.unit or 'no unit'}, but in the training rows in "
-            f"{unit or 'no unit'}."
+            f"{unit or 'no unit'}. Write it as the training table has it."
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from itertools import dropwhile
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -51,11 +52,14 @@ def _rows(book: CalamineWorkbook, name: str, xml: bytes) -> dict[int, list[str]]
     check_size(n_cells=page.total_width * page.total_height)
     values: list = page.to_python(skip_empty_area=False, preserve_errors=True)
     padding = [""] * (width - len(values[0]) if values else 0)
-    rows = {line: [*map(_text, row), *padding] for line, row in enumerate(values, start=1)}
+    rows = {
+        line: ["" if v == "" else _text(v) for v in row] + padding
+        for line, row in enumerate(values, start=1)
+    }
     for letter, line in NO_VALUE.findall(xml):
         blank = [""] * len(rows.get(1, range(width)))
         rows.setdefault(int(line), blank)[_column_number(letter) - 1] = UNSAVED
-    return {line: row for line, row in rows.items() if any(row)}
+    return dict(dropwhile(lambda item: not any(item[1]), rows.items()))
 
 
 def _sheet_xml(path: Path) -> dict[str, bytes]:

@@ -33,11 +33,11 @@ class CalibratedClassifier(CalibratedBase):
 
     Attributes
     ----------
-    estimator_ : the classifier, fitted on all rows. Its classes are the places in `classes_`.
+    estimators_ : the classifier's fit for each fold. Their classes are indices into `classes_`.
 
     References
     ----------
-    Vovk (2015), Cross-conformal predictors. Here one fit to all rows scores the new ones.
+    Vovk (2015), Cross-conformal predictors. Here a new row gets the fits' mean output.
 
     Examples
     --------
@@ -62,19 +62,23 @@ class CalibratedClassifier(CalibratedBase):
         self, X: np.ndarray, codes: np.ndarray, grouping: Grouping, shares: list[np.ndarray]
     ) -> np.ndarray:
         model = LogisticRegression() if self.estimator is None else self.estimator
-        self.estimator_, n_classes = clone(model).fit(X, codes), len(self.classes_)
         random, n_folds = check_random_state(self.random_state), 3 if len(X) > LARGE else 5
-        outputs = np.zeros((len(shares), len(X), n_classes))
-        for way, own in enumerate(outputs):
+        outputs = np.zeros((len(shares), len(X), len(self.classes_)))
+        self._ensembles: list[list[Any]] = [[] for _ in shares]
+        for way, ensemble in enumerate(self._ensembles):
             folds = deal_folds(codes, None if way else grouping.groups, n_folds, random)
             for test in (folds == fold for fold in np.unique(folds)):
                 if np.ptp(codes[~test]):  # one class alone teaches nothing
-                    fitted = clone(model).fit(X[~test], codes[~test])
-                    own[test] = class_outputs(fitted, X[test], n_classes)
+                    ensemble.append(clone(model).fit(X[~test], codes[~test]))
+                    outputs[way, test] = class_outputs(ensemble[-1], X[test], len(self.classes_))
+            ensemble += [] if ensemble else [clone(model).fit(X, codes)]
+        self.estimators_ = self._ensembles[0]
         return outputs
 
     def _outputs(self, rows: np.ndarray, way: int) -> np.ndarray:
-        return class_outputs(self.estimator_, rows, len(self.classes_))
+        """A fit to all rows would have another scale than the outputs that were calibrated."""
+        parts = [class_outputs(model, rows, len(self.classes_)) for model in self._ensembles[way]]
+        return np.mean(parts, axis=0)
 
 
 def class_outputs(model: Any, X: np.ndarray, n_classes: int) -> np.ndarray:

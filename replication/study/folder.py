@@ -54,8 +54,8 @@ class RunFolder:
                 )
             if os.path.lexists(path) and path.name not in own:
                 raise FileExistsError(
-                    f"The output would replace {path}, which no earlier run left so. Move it, or "
-                    "name another folder."
+                    f"The output would replace {path}, which is not the unchanged file of an "
+                    "earlier run. Move it, or name another folder."
                 )
 
     def draft(self) -> Path:
@@ -144,7 +144,10 @@ def file_digest(path: Path) -> str:
 
 
 def _read_list(folder: Path) -> tuple[str, dict[str, str]]:
-    listed = json.loads((folder / LIST).read_text(encoding="utf-8"))
+    try:
+        listed = json.loads((folder / LIST).read_text(encoding="utf-8"))
+    except ValueError:
+        raise ValueError(f"{folder / LIST} is damaged. Delete it, and run again.") from None
     return listed["notebook"], {Path(name).name: sha for name, sha in listed["files"].items()}
 
 

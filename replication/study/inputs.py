@@ -11,6 +11,7 @@ from replication.datasets.catalog import is_file, read_dataset
 from replication.datasets.downloads import DownloadError
 from replication.datasets.groups import with_groups
 from replication.datasets.reader import Dataset, naming
+from replication.study.parameters import group_columns
 from replication.study.report import show
 from replication.study.tables import Table
 from replication.wording import counted, listed
@@ -23,22 +24,25 @@ def load_inputs(
     *,
     two_classes: bool = False,
     optional: Sequence[str] = (),
-    groups: Sequence[str] = (),
+    groups: Sequence[str] | None = (),
     time: str | None = None,
 ) -> dict[str, Dataset]:
     """The checked `datasets`, as `run` takes them. It shows what was left out of a file.
 
     A file goes by its name alone, unless two share one. Among files and named sets, `target` and
     `file_options` are for the files. An `optional` set whose download fails is left out.
-    `groups` and `time` name columns of a file. Without `groups`, its identifiers are the groups.
+    `groups` and `time` name columns of a file. If `groups` is empty, its identifiers are the
+    groups, and if it is None there are none.
     """
-    given, data = namespace["datasets"], {}
+    given, data, file_options = namespace["datasets"], {}, dict(namespace["file_options"])
+    if "groups" in file_options:  # as the papers' notebooks take them
+        groups = group_columns(file_options.pop("groups"))
     files = [item for item in given if is_file(item)]
     names = Counter(Path(file).name for file in files)
     for item in given:
         name = Path(item).name if item in files and names[Path(item).name] == 1 else item
-        options = {"target": namespace["target"], **namespace["file_options"]}
-        if aside := [*groups, *filter(None, [time])]:
+        options = {"target": namespace["target"], **file_options}
+        if aside := [*(groups or ()), *filter(None, [time])]:
             if not files:
                 raise ValueError(f"groups= and time= are for files, and {item} is a named set.")
             options["aside"] = aside
@@ -49,7 +53,9 @@ def load_inputs(
                 raise
             continue
         with naming(item):
-            found = with_groups(found, groups, time)
+            found = (
+                with_groups(found, groups, time) if item in files and groups is not None else found
+            )
         if found.notes:
             show(notes_table(name, found).markdown())
         _check_classes(name, found.y, two_classes)

@@ -1,9 +1,12 @@
 """Run a trial on every split of every data set, and gather one tidy frame."""
 
+import os
+import threading
+import time
 import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import psutil
 from joblib import Parallel, delayed, parallel_config
 from sklearn.base import clone
 from sklearn.model_selection import BaseCrossValidator
@@ -159,10 +163,24 @@ def _finished(
     """In any order, so that a slow split does not keep the later ones from being saved."""
     if scheduler is None:
         calls = (delayed(work)(data[task.dataset], task) for task in tasks)
-        return Parallel(n_jobs, return_as="generator_unordered")(calls)
+        return Parallel(n_jobs, return_as="generator_unordered", initializer=_end_with_parent)(
+            calls
+        )
     from replication.study.cluster import on_cluster  # Dask is optional
 
     return on_cluster(scheduler, work, data, [(task.dataset, task) for task in tasks])
+
+
+def _end_with_parent() -> None:
+    """A worker whose run was killed would otherwise keep its memory for minutes."""
+
+    def watch(parent: psutil.Process) -> None:
+        with suppress(psutil.NoSuchProcess):
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[psutil.Process(os.getppid())], daemon=True).start()
 
 
 def _run_split(

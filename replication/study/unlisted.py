@@ -13,9 +13,9 @@ SIGNS = {
     "claims.csv": rb"^claim,reading,comparison,",
     "*_by_split.csv": rb"^(dataset|index)\b.* \| ",
     "held_out.csv": rb"^line,split,class,label,",
-    "summary.txt": rb"^Model: ",
-    "run.json": rb'^\{\s*"protocol"',
-    "*.ipynb": rb'"papermill": \{',
+    "summary.txt": rb"^Model: .*\nTested on ",
+    "run.json": rb'"source_digest": ',
+    "*.ipynb": rb'"injected-parameters"',
     "*.tex": rb"^\{\\footnotesize\\begin\{longtable\}",
 }
 

@@ -28,7 +28,7 @@ def plot_confusion(held: HeldOut) -> Figure:
 
 
 def plot_precision_recall(held: HeldOut) -> Figure:
-    figure, ax = plt.subplots(figsize=(6, 4.2))
+    figure, ax = plt.subplots(figsize=(8.5, 4.2))
     points = held.per_class().cells
     for code, name, color in _drawn_classes(held):
         precision, recall, _ = precision_recall_curve(held.truth == code, held.proba[:, code])
@@ -40,12 +40,12 @@ def plot_precision_recall(held: HeldOut) -> Figure:
     ax.set(
         xlim=(0, 102), ylim=(0, 102), xlabel="recall, in percent", ylabel="precision, in percent"
     )
-    add_legend(figure)
+    _class_legend(figure, held)
     return figure
 
 
 def plot_calibration(held: HeldOut) -> Figure:
-    figure, ax = plt.subplots(figsize=(6, 4.2))
+    figure, ax = plt.subplots(figsize=(8.5, 4.2))
     ax.plot([0, 100], [0, 100], ":", color="grey", label="perfect calibration")
     for code, name, color in _drawn_classes(held):
         order = held.proba[:, code].argsort()
@@ -58,7 +58,7 @@ def plot_calibration(held: HeldOut) -> Figure:
     ax.set(
         xlabel="probability of the class, in percent", ylabel="percent of such rows that have it"
     )
-    add_legend(figure)
+    _class_legend(figure, held)
     return figure
 
 
@@ -76,7 +76,7 @@ def plot_importance(held: HeldOut) -> Figure:
 
 
 def plot_costs(held: HeldOut) -> Figure:
-    figure, ax = plt.subplots(figsize=(7, 2.4))
+    figure, ax = plt.subplots(figsize=(8.5, 2.6))
     cells = held.costs().cells
     parts, left = cells.iloc[:, 2:], np.zeros(len(cells))
     if parts.shape[1] > len(COLORS):
@@ -88,7 +88,7 @@ def plot_costs(held: HeldOut) -> Figure:
     ax.bar_label(bars, [f"{total:.1f}" for total in left], padding=3)
     ax.set_yticks(range(len(cells)), drawable(cells["rule"]))
     ax.set(ylim=(2.5, -0.5), xlim=(0, 1.1 * left.max()), xlabel="cost of the errors in 100 rows")
-    add_legend(figure)
+    figure.legend(loc="outside right upper")
     return figure
 
 
@@ -97,3 +97,8 @@ def _drawn_classes(held: HeldOut) -> list[tuple[int, str, str]]:
     codes, names = np.intersect1d(held.problem.counted, held.truth), drawable(held.problem.names)
     codes = codes[-1:] if len(names) == 2 else codes[: len(COLORS)]
     return [(code, f"class {names[code]}", COLORS[code % len(COLORS)]) for code in codes]
+
+
+def _class_legend(figure: Figure, held: HeldOut) -> None:
+    is_cut = len(held.problem.counted) > len(COLORS)
+    figure.legend(loc="outside right upper", title=f"The {len(COLORS)} largest classes" * is_cut)

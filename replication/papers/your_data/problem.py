@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from replication.datasets.cells import folded
-from replication.datasets.columns import match
+from replication.datasets.names import match
 from replication.datasets.reader import Dataset
 from replication.study.inputs import class_table
 from replication.study.parameters import positive

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from replication.papers.your_data.problem import ENOUGH, Problem
+from replication.papers.your_data.problem import Problem
 from replication.study.comparison import leaderboard
 from replication.study.split import by_split
 from replication.study.tables import Table
@@ -21,8 +21,7 @@ def choose(comparison: pd.DataFrame, problem: Problem) -> tuple[str, str]:
     """The method and the reason: AutoELM, unless a rival is clearly ahead of it."""
     comparison = _complete(comparison)
     if not problem.can_rank or comparison["split"].nunique() < 3:
-        need = f"three folds, and two classes of {ENOUGH} independent rows"
-        return "AutoELM", f"to compare it with its rivals would take {need}"
+        return "AutoELM", "the data are too few to show that a rival is better"
     means = by_split(comparison.assign(mean=100 * comparison[list(RANKED)].mean(axis=1)), "mean")
     leads = means.sub(means["AutoELM"], axis=0)
     for method in leads.mean().sort_values(ascending=False).index:

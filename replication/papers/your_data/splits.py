@@ -1,11 +1,13 @@
 """Folds that match the model's use: new rows, new groups, later rows, or both of those."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from replication.core.groups import deal_folds
-from replication.datasets.columns import find_column
+from replication.datasets.names import find_column
 from replication.datasets.reader import Dataset
 from replication.datasets.times import time_order
 from replication.papers.your_data.problem import Problem
@@ -36,12 +38,16 @@ def validation_splits(
 def _later_rows(
     order: np.ndarray, groups: np.ndarray | None, dealt: np.ndarray, folds: int
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The later half of the rows is cut into periods, and each is tested after all before it."""
-    shares = np.linspace(0.5, 1, folds, endpoint=False)
-    starts = np.unique(np.quantile(order, shares, method="higher").clip(min=1))
-    for fold, (start, end) in enumerate(zip(starts, [*starts[1:], np.inf], strict=True)):
-        train, test = order < start, (start <= order) & (order < end)
-        if groups is not None:  # test the new groups, and one fold of the others as if they were
-            test &= ~np.isin(groups, groups[train]) | (dealt == fold)
-            train &= ~np.isin(groups, groups[test])
-        yield train, test
+    if groups is None:  # the later half is cut into periods, each tested after all before it
+        starts = _times_at(order, np.linspace(0.5, 1, folds, endpoint=False))
+        for start, end in pairwise([*starts, np.inf]):
+            yield order < start, (start <= order) & (order < end)
+        return
+    late = order >= _times_at(order, 2 / 3)  # is tested one fold of groups at a time
+    for fold in range(folds):
+        test = late & (dealt == fold)
+        yield ~late & ~np.isin(groups, groups[test]), test
+
+
+def _times_at(order: np.ndarray, shares: ArrayLike) -> np.ndarray:
+    return np.unique(np.quantile(order, np.asarray(shares), method="higher").clip(min=1))

@@ -1,11 +1,15 @@
 """The run in a few plain lines: the model, how good it is, and what was left out."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
 import numpy as np
 
+from replication.datasets.cells import tidy
+from replication.datasets.names import find_column
+from replication.datasets.times import time_order
 from replication.papers.your_data.held_out import HeldOut
 from replication.papers.your_data.problem import ENOUGH
 from replication.study.verdicts import resampled_interval
@@ -15,30 +19,52 @@ SHOWN_CLASSES = 3  # the smallest
 
 
 def summary(method: str, reason: str, held: HeldOut, time: str | None) -> list[str]:
-    found, problem, folds = held.found, held.problem, 100 * held.by_fold()
-    means, tested = folds.mean(), "later rows" if time else "rows"
+    found, problem, means = held.found, held.problem, 100 * held.by_fold().mean()
+    tested = counted(len(set(held.rows)), "later row" if time else "row")
     tested += "" if found.groups is None else " of new groups"
     lines = [
         f"Model: {method}, since {reason}. It learned {found.y.name!r} from "
         f"{counted(len(found.y), 'row')} and {counted(found.X.shape[1], 'column')}.",
-        f"Tested on {tested} that it had not seen, in {counted(len(folds), 'fold')}: ROC AUC "
+        f"Tested on {tested}, in {counted(len(held.by_fold()), 'fold')}: ROC AUC "
         f"{means['auc']:.1f}, average precision {means['ap']:.1f}, in percent.",
-        f"Under your costs, its labels have a balanced accuracy of {means['balanced_accuracy']:.1f}"
-        f"% and an accuracy of {means['accuracy']:.1f}%.",
+        *([_periods(held, time)] if time else []),
+        f"Its labels have a balanced accuracy of {means['balanced_accuracy']:.1f}% and an accuracy "
+        f"of {means['accuracy']:.1f}%. A prediction set holds {held.sets.sum(axis=1).mean():.1f} "
+        f"of the {len(problem.names)} classes on average.",
     ]
-    if not resampled_interval(folds["auc"].dropna())[1] > 50:
-        lines.append("This test does not show that the model is better than guessing.")
     classes = held.per_class().cells.merge(held.coverage().cells).fillna({"precision": 0})
     classes = classes[classes["class"].isin([problem.names[k] for k in problem.counted])]
     for row in classes[-SHOWN_CLASSES:].to_dict("records"):
         lines.append(
-            f"Class {row['class']!r}: recall {row['recall']:.0f}%, precision "
-            f"{row['precision']:.0f}%, and {row['coverage']:.0f}% of its rows have it in their set."
+            f"{'Small class' if len(classes) > SHOWN_CLASSES else 'Class'} {row['class']!r}: "
+            f"recall {row['recall']:.0f}%, precision {row['precision']:.0f}%, and "
+            f"{row['coverage']:.0f}% of its rows have it in their set."
         )
+    return [*lines, *_warnings(held), *(found.notes or ["No row or column was left out."])]
+
+
+def _periods(held: HeldOut, time: str) -> str:
+    """So that the user can see that the times were understood."""
+    cells = held.found.aside[find_column(time, held.found.aside)]
+    order = time_order(cells)
+    rows = order.argmin(), held.rows[order[held.rows].argmin()], order.argmax()
+    first, start, last = (tidy(cells.iloc[row]) for row in rows)
+    return f"The rows run from {first!r} to {last!r}, and the tests begin at {start!r}."
+
+
+def _warnings(held: HeldOut) -> Iterator[str]:
+    problem, coverage, asked = held.problem, held.coverage().cells, 100 - 100 * held.significance
+    ours, _, fixed = held.costs().cells["total"]
+    if not resampled_interval(100 * held.by_fold()["auc"].dropna())[1] > 50:
+        yield "Warning: this test does not show that the model is better than guessing."
+    elif ours > 0.95 * fixed:
+        yield "Warning: under these costs, giving every row the same label is about as good."
+    if missed := coverage["class"][coverage["high"] < asked].tolist():
+        yield f"Warning: the sets hold {listed(missed)} less often than the {asked:g}% asked for."
     if tiny := [problem.names[k] for k in np.flatnonzero(problem.units < ENOUGH)]:
-        effect = "are left out of the scores" if problem.can_rank else "make the scores unsure"
-        lines.append(f"Classes of under {ENOUGH} independent rows {effect}: {listed(tiny)}.")
-    return [*lines, *(found.notes or ["Nothing was left out."])]
+        effect = "do not count in the scores" if problem.can_rank else "make the scores unsure"
+        unit = "rows" if held.found.groups is None else "groups"
+        yield f"Classes of under {ENOUGH} {unit} {effect}: {listed(tiny)}."
 
 
 def usage(folder: Path) -> str:

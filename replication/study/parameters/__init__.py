@@ -3,10 +3,10 @@
 from replication.study.parameters.checks import check_parameters, departures
 from replication.study.parameters.kinds import (
     above,
-    column_names,
     dataset,
     flag,
     fraction,
+    group_columns,
     list_of,
     number,
     one_of,
@@ -20,11 +20,11 @@ from replication.study.parameters.logistics import run_options
 __all__ = [
     "above",
     "check_parameters",
-    "column_names",
     "dataset",
     "departures",
     "flag",
     "fraction",
+    "group_columns",
     "list_of",
     "number",
     "one_of",

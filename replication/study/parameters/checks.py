@@ -66,6 +66,7 @@ FILE_OPTIONS = [
     "numeric",
     "nominal",
     "ignore",
+    "groups",
 ]
 COMMON = {
     "datasets": _names_and_paths,

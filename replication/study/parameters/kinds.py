@@ -101,9 +101,10 @@ def optional(kind: Kind) -> Kind:
     return convert
 
 
-def column_names(value: Any) -> list[str]:
-    """None, one name, or a list. A name can hold commas, so text is not split."""
-    return [] if value is None else [*map(str, value if isinstance(value, list) else [value])]
+def group_columns(value: Any) -> list[str] | None:
+    """One name or a list, which is empty if they are to be found. The word "none" gives None."""
+    names = [] if value is None else [*map(str, value if isinstance(value, list) else [value])]
+    return None if names == ["none"] else names
 
 
 def dataset(value: Any) -> str:
