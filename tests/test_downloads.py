@@ -13,9 +13,8 @@ from zipfile import ZipFile
 import pooch
 import pytest
 
-from replication import DownloadError, load_dataset
+from replication import DownloadError, load_dataset, progress
 from replication.datasets.downloads import DOWNLOADS
-from replication.study import progress
 
 SKIN = b"74\t85\t123\t1\r\n255\t0\t9\t2\r\n" * 500
 REAL_CACHE = Path(os.environ.get("REPLICATION_DATA", "no such folder"))
