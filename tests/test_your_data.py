@@ -293,3 +293,12 @@ def test_any_notebook_takes_the_groups_among_its_file_options(tmp_path, given, e
     groups = data["t.csv"].groups
     assert data["iris"].groups is None
     assert groups is None if expected is None else same_partition(groups, expected)
+
+
+def test_a_files_name_changes_no_score(read):
+    problem = your_data.Problem.of(found := read(visits()), "balanced")
+    splits = your_data.validation_splits(found, problem, None, 2, 1, 0)
+    results = rp.run(
+        lambda s: [your_data.scores("WELM", s, problem)], {"a": found, "b": found}, splits
+    )
+    assert results["auc"][:2].tolist() == results["auc"][2:].tolist()

@@ -1,6 +1,6 @@
 """One method on one split: its scores and, for the method to be saved, all its answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import process_time
 from typing import Any
 
@@ -33,8 +33,12 @@ class Answers:
     importance: pd.Series
 
 
-def scores(method: str, split: Split, problem: Problem, as_saved: bool = False) -> Row:
+def scores(
+    method: str, split: Split, problem: Problem, as_saved: bool = False, seed: int = 0
+) -> Row:
     """`as_saved` tests the model as it would be saved, and adds its `answers` to the row."""
+    # The split's own seed depends on the file's name, and a renamed file must score alike.
+    split = replace(split, seed=(seed + split.number) % 2**32)
     model = _saved_form(method, split.seed) if as_saved else contenders(split.seed)[method]
     with split.trying(method):
         start = process_time()
