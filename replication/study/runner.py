@@ -163,24 +163,23 @@ def _finished(
     """In any order, so that a slow split does not keep the later ones from being saved."""
     if scheduler is None:
         calls = (delayed(work)(data[task.dataset], task) for task in tasks)
-        return Parallel(n_jobs, return_as="generator_unordered", initializer=_end_with_parent)(
-            calls
-        )
+        workers = {"initializer": _end_with_parent, "initargs": (os.getpid(),)}
+        return Parallel(n_jobs, return_as="generator_unordered", **workers)(calls)
     from replication.study.cluster import on_cluster  # Dask is optional
 
     return on_cluster(scheduler, work, data, [(task.dataset, task) for task in tasks])
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(pid: int) -> None:
     """A worker whose run was killed would otherwise keep its memory for minutes."""
 
-    def watch(parent: psutil.Process) -> None:
-        with suppress(psutil.NoSuchProcess):
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):  # the run can end before this worker has started
+            while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
                 time.sleep(1)
         os._exit(1)
 
-    threading.Thread(target=watch, args=[psutil.Process(os.getppid())], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _run_split(
