@@ -61,7 +61,7 @@ def main(arguments: Sequence[str]) -> None:
     for note in dict.fromkeys(str(note.message) for note in notes or []):
         print(with_flags(note), file=sys.stderr)
 
-    label, *_, last = table.columns[rows.shape[1] :].tolist() * 2
+    label, last = table.columns[[rows.shape[1], -1]]
     if last.endswith("set"):
         table[last] = [f"{{{', '.join(map(str, labels))}}}" for labels in table[last]]
     _write(table, out, file, written)
