@@ -54,9 +54,8 @@ def executed(
 
 def _execute(name: str, draft: Path, parameters: dict[str, Any]) -> nbformat.NotebookNode:
     copy = draft / f"{name}.ipynb"
-    logging.getLogger("asyncio").setLevel(
-        logging.CRITICAL
-    )  # after Ctrl-C it lists unfinished tasks
+    # After Ctrl-C, asyncio would list its unfinished tasks.
+    logging.getLogger("asyncio").setLevel(logging.CRITICAL)
     try:
         return papermill.execute_notebook(
             nbformat.read(NOTEBOOKS / copy.name, 4),

@@ -93,11 +93,9 @@ class Encoder(Stamped, TransformerMixin, BaseEstimator):
         places = dict.fromkeys(values, len(own)) | {value: j for j, value in enumerate(own)}
         if self.missing == "impute" and len(values):
             return titles, places | {None: places[values[0]]}
-        return (
-            ([*titles, MISSING], places | {None: len(titles)})
-            if cells.hasnans
-            else (titles, places)
-        )
+        if cells.hasnans:
+            return [*titles, MISSING], places | {None: len(titles)}
+        return titles, places
 
     def _outputs(self) -> Iterator[tuple[str, str]]:
         numeric = self._names.drop(list(self._categories))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from replication.datasets.columns import EMPTY, Column, Marks
-from replication.datasets.identifiers import is_identifier, is_named_id
+from replication.datasets.identifiers import is_named_id, is_numeric_identifier, is_text_identifier
 from replication.datasets.sheet import Sheet
 from replication.wording import listed
 
@@ -60,8 +60,8 @@ def _unasked(
     is_codes = column.words and is_named_id(column.name)
     if declared == "number" or (column.is_numeric and not (declared or is_ticks or is_codes)):
         numbers = column.numbers(marks, notes)
-        return NUMBERINGS if is_identifier(column, numbers, labels, notes) else numbers
-    if is_identifier(column, None, labels, notes):
+        return NUMBERINGS if is_numeric_identifier(column, numbers, labels, notes) else numbers
+    if is_text_identifier(column, labels, notes):
         return IDENTIFIERS
     if declared:
         return column.categories(column.as_written())

@@ -35,7 +35,9 @@ def with_groups(found: Dataset, named: Sequence[str] = (), time: str | None = No
         cells = aside[[find_column(name, aside) for name in named]]
     else:
         cells = aside.drop(columns=[find_column(time, aside)] if time else [])
-    codes = {name: _numbered(column) for name, column in cells.items() if named or _repeats(column)}
+    codes = {name: _numbered(c) for name, c in cells.items() if named or not _is_prose(c)}
+    if not named:  # only those whose values repeat
+        codes = {name: own for name, own in codes.items() if own.max() + 1 < len(own)}
     labels = pd.factorize(found.y)[0]
     features = {name: _values(found.X[name]) for name in found.undeclared}
     fixing = [name for name, values in features.items() if _fixes(values, labels)]
@@ -109,9 +111,8 @@ def _within(values: np.ndarray, groups: np.ndarray) -> bool:
     return not could_be_groups(pairs["value"].to_numpy())
 
 
-def _repeats(cells: pd.Series) -> bool:
-    is_prose = cells[:200].astype(str).str.count(" ").mean() > 3
-    return not is_prose and _numbered(cells).max() + 1 < len(cells)
+def _is_prose(cells: pd.Series) -> bool:
+    return cells[:200].astype(str).str.count(" ").mean() > 3
 
 
 def _numbered(cells: pd.Series) -> np.ndarray:

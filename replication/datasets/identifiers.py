@@ -11,6 +11,7 @@ import pandas as pd
 from replication.datasets.columns import FEW_VALUES, Column
 
 MANY_ROWS = 20  # with fewer, a pattern can be chance
+DOUBT = "Each value of {!r} has one label. Does it name patients or the like?"
 _WHO = "patient|subject|participant|customer|client|student"
 # Only its name tells a column of random codes in digits from one of salaries.
 NAMED = re.compile(
@@ -19,36 +20,43 @@ NAMED = re.compile(
 )
 
 
-def is_identifier(
-    column: Column, numbers: np.ndarray | None, labels: np.ndarray, notes: list[str]
-) -> bool:
-    """`numbers` are the column's values, or None for text. `labels` are the classes' numbers."""
-    if numbers is None:
-        values, known = column.codes, column.codes >= 0
-    elif column.unit or any((np.floor(part) < part).any() for part in (numbers[:50], numbers)):
-        return False
-    else:
-        values, known = numbers, ~np.isnan(numbers)
-    if not known.all():
-        values, labels = values[known], labels[known]
-    n_values = (
-        column.n_values if numbers is None else np.count_nonzero(np.diff(np.sort(values))) + 1
-    )
+def is_text_identifier(column: Column, labels: np.ndarray, notes: list[str]) -> bool:
+    """`labels` are the classes' numbers."""
+    values, labels = _where(column.codes >= 0, column.codes, labels)
     if is_named_id(column.name):
-        return bool(n_values > min(FEW_VALUES, max(len(values) / 2, 2)))
+        return _names_many(column.n_values, len(values))
+    if column.n_values <= FEW_VALUES:
+        return False
+    if column.n_values > len(values) / 2:
+        return True
+    if not fixes_label(values, labels):
+        return False
+    if column.n_values < MANY_ROWS:  # months can decide a label too
+        notes.append(DOUBT.format(column.name))
+    return column.n_values >= MANY_ROWS
+
+
+def is_numeric_identifier(
+    column: Column, numbers: np.ndarray, labels: np.ndarray, notes: list[str]
+) -> bool:
+    if column.unit or any((np.floor(part) < part).any() for part in (numbers[:50], numbers)):
+        return False
+    values, labels = _where(~np.isnan(numbers), numbers, labels)
+    n_values = int(np.count_nonzero(np.diff(np.sort(values)))) + 1
+    if is_named_id(column.name):
+        return _names_many(n_values, len(values))
     if n_values <= FEW_VALUES:
         return False
-    if n_values > len(values) / 2 if numbers is None else _runs(values, int(n_values)):
+    if _runs(values, n_values):
         return True
-    if (numbers is not None and not numbers_groups(values)) or not fixes_label(values, labels):
+    if not (numbers_groups(values) and fixes_label(values, labels)):
         return False
-    # Months can decide a label too. So can doses, but then near ones have like labels.
+    # Doses can decide a label too, but then near ones have like labels.
     by_value = pd.Series(labels).groupby(values).first()
-    changes = np.count_nonzero(np.diff(by_value))
-    if n_values >= MANY_ROWS if numbers is None else changes > 2 * by_value.nunique():
-        return True
-    notes.append(f"Each value of {column.name!r} has one label. Does it name patients or the like?")
-    return False
+    in_order = np.count_nonzero(np.diff(by_value)) <= 2 * by_value.nunique()
+    if in_order:
+        notes.append(DOUBT.format(column.name))
+    return not in_order
 
 
 def is_named_id(name: str) -> bool:
@@ -58,11 +66,13 @@ def is_named_id(name: str) -> bool:
 
 def fixes_label(values: np.ndarray, labels: np.ndarray) -> bool:
     """Whether rows that share a value share a label, far more often than by chance."""
+    if not could_be_groups(values):
+        return False
     first, second = neighbours(values)
     same = values[first] == values[second]
     chance = same.sum() * (1 - np.sum((np.bincount(labels) / len(labels)) ** 2))
     slips = np.count_nonzero((labels[first] != labels[second])[same])
-    return could_be_groups(values) and chance > 5 and slips <= chance / 20
+    return chance > 5 and slips <= chance / 20
 
 
 def could_be_groups(values: np.ndarray) -> bool:
@@ -77,6 +87,14 @@ def neighbours(values: np.ndarray, most: int = 50_000) -> tuple[np.ndarray, np.n
     rows = np.random.default_rng(0).choice(len(values), min(len(values), most), replace=False)
     rows = rows[values[rows].argsort(kind="stable")]
     return rows[:-1], rows[1:]
+
+
+def _where(known: np.ndarray, values: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, ...]:
+    return (values, labels) if known.all() else (values[known], labels[known])
+
+
+def _names_many(n_values: int, n_rows: int) -> bool:
+    return n_values > min(FEW_VALUES, max(n_rows / 2, 2))
 
 
 def _runs(values: np.ndarray, n_values: int) -> bool:

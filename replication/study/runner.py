@@ -207,9 +207,9 @@ def _run_split(
             y[test],
             y.max() + 1,
             own_seed,
-            test,
-            None if groups is None else groups[train],
-            encoder.sources_,
+            test_rows=test,
+            groups_train=None if groups is None else groups[train],
+            sources=encoder.sources_,
         )
         where = dict(zip(SPLIT_COLUMNS, (name, number, len(train), len(test)), strict=True))
         return task.place, pd.DataFrame([{**where, **row} for row in trial(split)])

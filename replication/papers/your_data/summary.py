@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import indent
 
 import numpy as np
+import pandas as pd
 
 from replication.datasets.cells import tidy
 from replication.datasets.names import find_column
@@ -19,20 +20,21 @@ SHOWN_CLASSES = 3  # the smallest
 
 
 def summary(method: str, reason: str, held: HeldOut, time: str | None) -> list[str]:
-    found, problem, means = held.found, held.problem, 100 * held.by_fold().mean()
+    found, problem, folds = held.found, held.problem, 100 * held.by_fold()
+    means, coverage = folds.mean(), held.coverage().cells
     tested = counted(len(set(held.rows)), "later row" if time else "row")
     tested += "" if found.groups is None else " of new groups"
     lines = [
         f"Model: {method}, since {reason}. It learned {found.y.name!r} from "
         f"{counted(len(found.y), 'row')} and {counted(found.X.shape[1], 'column')}.",
-        f"Tested on {tested}, in {counted(len(held.by_fold()), 'fold')}: ROC AUC "
+        f"Tested on {tested}, in {counted(len(folds), 'fold')}: ROC AUC "
         f"{means['auc']:.1f}, average precision {means['ap']:.1f}, in percent.",
         *([_periods(held, time)] if time else []),
         f"Its labels have a balanced accuracy of {means['balanced_accuracy']:.1f}% and an accuracy "
         f"of {means['accuracy']:.1f}%. A prediction set holds {held.sets.sum(axis=1).mean():.1f} "
         f"of the {len(problem.names)} classes on average.",
     ]
-    classes = held.per_class().cells.merge(held.coverage().cells).fillna({"precision": 0})
+    classes = held.per_class().cells.merge(coverage).fillna({"precision": 0})
     classes = classes[classes["class"].isin([problem.names[k] for k in problem.counted])]
     for row in classes[-SHOWN_CLASSES:].to_dict("records"):
         lines.append(
@@ -40,7 +42,8 @@ def summary(method: str, reason: str, held: HeldOut, time: str | None) -> list[s
             f"recall {row['recall']:.0f}%, precision {row['precision']:.0f}%, and "
             f"{row['coverage']:.0f}% of its rows have it in their set."
         )
-    return [*lines, *_warnings(held), *(found.notes or ["No row or column was left out."])]
+    lines += _warnings(held, folds["auc"], coverage)
+    return [*lines, *(found.notes or ["No row or column was left out."])]
 
 
 def _periods(held: HeldOut, time: str) -> str:
@@ -52,10 +55,10 @@ def _periods(held: HeldOut, time: str) -> str:
     return f"The rows run from {first!r} to {last!r}, and the tests begin at {start!r}."
 
 
-def _warnings(held: HeldOut) -> Iterator[str]:
-    problem, coverage, asked = held.problem, held.coverage().cells, 100 - 100 * held.significance
+def _warnings(held: HeldOut, auc: pd.Series, coverage: pd.DataFrame) -> Iterator[str]:
+    problem, asked = held.problem, 100 - 100 * held.significance
     ours, _, fixed = held.costs().cells["total"]
-    if not resampled_interval(100 * held.by_fold()["auc"].dropna())[1] > 50:
+    if not resampled_interval(auc.dropna())[1] > 50:
         yield "Warning: this test does not show that the model is better than guessing."
     elif ours > 0.95 * fixed:
         yield "Warning: under these costs, giving every row the same label is about as good."
