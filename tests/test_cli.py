@@ -116,3 +116,9 @@ def test_the_record_names_a_checkouts_commit_and_says_if_its_code_differs(tmp_pa
     assert record.describe_setting()["commit"] == git("rev-parse", "HEAD")
     (tmp_path / "notebooks" / "full" / "01_fine.yaml").write_text("gain: 3.0")
     assert record.describe_setting()["commit"] == git("rev-parse", "HEAD") + "-modified"
+
+
+def test_a_full_run_that_fails_names_its_notebook_and_traceback(tmp_path):
+    (tmp_path / "notebooks" / "full" / "02_broken.yaml").write_text("datasets: [iris]")
+    with pytest.raises(SystemExit, match=r"02_broken failed: no luck\nThe traceback is in"):
+        cli.main(["2", "--full"])

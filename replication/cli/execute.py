@@ -19,8 +19,6 @@ from replication.study.folder import RunFolder
 from replication.study.record import describe_setting
 from replication.study.runner import RESUMED
 
-BAD_INPUT = "ValueError", "FileNotFoundError", "FileExistsError", "PermissionError"
-
 
 def run_folder(path: Path, name: str, inputs: Iterable[str] = (), *extras: str) -> RunFolder:
     return RunFolder(path, name, inputs, [f"{name}.ipynb", "run.json", *extras])
@@ -65,10 +63,8 @@ def _execute(name: str, draft: Path, parameters: dict[str, Any]) -> nbformat.Not
             config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns
         )
     except papermill.PapermillExecutionError as error:
-        if error.ename in BAD_INPUT and "datasets" in parameters:
-            raise ValueError(error.evalue) from None
         message = f"{name} failed: {error.evalue}\nThe traceback is in {copy}."
-        raise ChildProcessError(message) from None
+        raise ChildProcessError(message) from error
     except DeadKernelError:
         raise ChildProcessError(f"{name} was stopped, or ran out of memory.") from None
 

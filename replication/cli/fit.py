@@ -4,12 +4,15 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from papermill import PapermillExecutionError
+
 from replication.cli.execute import executed, run_folder
 from replication.cli.options import COLUMNS, add_reading_flags, reading_options, split, with_flags
 from replication.cli.page import html_page
 from replication.datasets.catalog import is_file
 
 NOTEBOOK, REPORT = "07_your_data", "report.html"
+BAD_INPUT = "ValueError", "FileNotFoundError", "FileExistsError", "PermissionError"
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -51,8 +54,14 @@ def main(arguments: Sequence[str]) -> None:
     parameters |= {"costs": ",".join(given.get("costs", ["balanced"]))}
     is_file(options.file)  # which says so at once if it is not there
     folder = run_folder(out, NOTEBOOK, [options.file], REPORT)
-    with executed(NOTEBOOK, folder, parameters, "own data") as notebook:
-        page = html_page(notebook, Path(options.file).name)
-        (folder.draft() / REPORT).write_text(page, encoding="utf-8")
-        summary = (folder.draft() / "summary.txt").read_text(encoding="utf-8")
+    try:
+        with executed(NOTEBOOK, folder, parameters, "own data") as notebook:
+            page = html_page(notebook, Path(options.file).name)
+            (folder.draft() / REPORT).write_text(page, encoding="utf-8")
+            summary = (folder.draft() / "summary.txt").read_text(encoding="utf-8")
+    except ChildProcessError as failure:
+        cause = failure.__cause__
+        if isinstance(cause, PapermillExecutionError) and cause.ename in BAD_INPUT:
+            raise ValueError(cause.evalue) from None  # the user needs no notebook and no traceback
+        raise
     print(f"{with_flags(summary)}Saved {out / 'pipeline.joblib'}. Read {out / REPORT}.")
