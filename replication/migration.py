@@ -21,7 +21,7 @@ from replication.core.groups import Grouping
 from replication.core.layer import HiddenLayer
 from replication.core.leave_out import ridge_path
 from replication.core.scaler import Scaler
-from replication.core.sets import Calibration
+from replication.core.sets import Calibration, Ranking
 from replication.datasets.columns import Conventions, Marks
 from replication.datasets.new_rows import SELDOM, MatchColumns
 from replication.datasets.tables import apply_types, learn_types
@@ -116,7 +116,7 @@ def _upgrade_auto(model: Any, slope: float, offsets: np.ndarray, scores: list[np
     model._logistics = [Logistic(slope, offsets)]
     model._coefs = [[coefs for _, _, coefs in model._members]]
     model._members = [(view, member) for view, member, _ in model._members]
-    model._calibrations, model._known = [Calibration(scores, [None] * len(scores), True)], None
+    model._calibrations, model._known = [Calibration([*map(Ranking.of, scores)], True)], None
     natural = model.loo_proba_ * model.class_count_
     model.loo_proba_ = natural / natural.sum(axis=1, keepdims=True)
 

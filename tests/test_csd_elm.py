@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import make_blobs
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.utils.validation import has_fit_parameter
 
@@ -86,3 +87,9 @@ def test_as_good_as_welm_on_400_binary_columns(seed):
 
 def test_it_takes_no_row_weights():
     assert not has_fit_parameter(CSDELMClassifier(), "sample_weight")
+
+
+def test_a_wide_tables_smaller_batches_find_its_clusters():
+    rows, blob = make_blobs([900, 450, 150, 300], 300, random_state=0)
+    shares = CSDELMClassifier(random_state=0).fit(rows, blob == 3).weight_factors_["cluster"]
+    assert_allclose(shares[blob < 3], np.array([0.6, 0.3, 0.1])[blob[blob < 3]])

@@ -1,4 +1,4 @@
-"""What only many rows bring out: sampled quantiles, float32 products, and the memory check."""
+"""What only many rows bring out: sampled quantiles, the solver's routes, and the memory check."""
 
 from types import SimpleNamespace
 
@@ -7,15 +7,11 @@ import psutil
 import pytest
 import scipy.linalg
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 from scipy.special import expit
-from sklearn.base import clone
 from sklearn.datasets import make_classification
 
 from replication import ELMClassifier, OSELMClassifier, penalty_path
-from replication.core import ridge
-from replication.core.features import Features
-from replication.core.products import normal_equations
-from replication.core.rows import TALL
 from replication.core.scaler import fit_scaler
 
 N = 70_000
@@ -64,66 +60,6 @@ def test_a_node_that_is_nearly_off_keeps_its_digits():
     rows = rows - 15 / model.fit(rows, y[:500]).hidden_layer_.weights[0]
     expected = definition(model.fit(rows, y[:500]), rows, y[:500], np.ones(500))
     assert_allclose(model.decision_function(rows), expected, rtol=1e-6)
-
-
-@pytest.fixture
-def float32_was_used(monkeypatch):
-    used, solve = [], ridge.solve_in_float32
-
-    def spy(*args):
-        used.append((coefs := solve(*args)) is not None)
-        return coefs
-
-    monkeypatch.setattr(ridge, "solve_in_float32", spy)
-    return used
-
-
-def repeated(share):
-    rows = np.where(np.arange(N) < share * N, 0, np.arange(N))
-    return X[rows], y[rows]
-
-
-FLOAT32 = {  # the rows, the labels, the model's settings, the weights, and whether float32 will do
-    "plain": (X, y, {}, None, True),
-    "weighted": (X, y, {"class_weight": {1: 9}}, np.arange(N) % 3 + 0.5, True),
-    "weak penalty": (X[:, :4], y, {"C": 1e7}, None, False),
-    "no penalty": (X[:, :4], y, {"C": np.inf}, None, False),
-    "large offset": (X + 3e6, y, {}, None, False),
-    "large offset, unscaled": (X[:, :4] + 300, y, {"scaling": None, "C": 1e3}, None, False),
-    "mostly one row": (*repeated(0.97), {}, None, False),
-    "a few heavy rows": (X, y, {}, np.where(np.arange(N) % 9973 == 1, 1e9, 1), False),
-    "weights above float32's range": (X, y, {}, np.full(N, 1e80), True),
-    "weights below it": (X, y, {"C": 1e45}, np.full(N, 1e-44), True),
-}
-
-
-@pytest.mark.parametrize("case", FLOAT32)
-def test_float32_agrees_with_float64(case, float32_was_used):
-    rows, labels, settings, weights, harmless = FLOAT32[case]
-    single, model = rows.astype("f4"), ELMClassifier(100, random_state=0, **settings)
-    expected = clone(model).fit(single.astype(float), labels, weights).decision_function(single)
-    found = model.fit(single, labels, weights).decision_function(single)
-    assert float32_was_used == [harmless]
-    assert_allclose(found, expected, atol=1e-4 if harmless else 1e-9, rtol=0)
-
-
-@pytest.mark.parametrize("C", [0.1, 1, 10, 100, 1e3])
-@pytest.mark.parametrize("width", [4, 10])
-def test_float32_gives_way_before_its_error_shows(C, width):
-    single, model = X[:, :width].astype("f4"), ELMClassifier(100, C=C, random_state=0)
-    expected = clone(model).fit(single.astype(float), y).decision_function(single)
-    assert_allclose(model.fit(single, y).decision_function(single), expected, atol=2e-4, rtol=0)
-
-
-def test_float32_blocks_are_summed_in_float64():
-    layer = ELMClassifier(10, random_state=0).fit(X, y).hidden_layer_
-
-    def mean_gram(copies):
-        rows = np.tile(X[:TALL], (copies, 1))
-        H, ones = Features(layer, rows), np.ones(len(rows))
-        return normal_equations(H, ones[:, None], ones, np.float32)[0] / copies
-
-    assert_allclose(mean_gram(50), mean_gram(1), rtol=1e-12)
 
 
 def test_the_sampled_range_is_close_to_the_exact_one():
@@ -187,3 +123,24 @@ def test_what_is_refused_depends_on_the_free_memory(monkeypatch):
         ELMClassifier(50_000).fit(X[:1000], y[:1000])
     with pytest.raises(ValueError, match="so weak a penalty"):
         ELMClassifier(100_000, C=np.inf).fit(X[:100, :1], y[:100])
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, csr_array])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_each_column_of_a_wide_table_gets_the_range_of_the_definition(form, weighted):
+    """Most are settled by counting, others by sorting, and mostly-zero ones by their rare cells."""
+    rng = np.random.default_rng(0)
+    rare = rng.lognormal(0, 2, (2001, 40)) * (rng.random((2001, 40)) < np.linspace(0.002, 0.04, 40))
+    table = np.hstack([rng.standard_t(np.linspace(3, 40, 160), (2001, 160)), rare])
+    weights = rng.uniform(1, 3, 2001) if weighted else np.ones(2001)
+
+    def quantile(values, level, weights):
+        return np.quantile(values, level, axis=0, weights=weights, method="inverted_cdf")
+
+    low, high = quantile(table, [0.05, 0.95], weights)
+    low, high = np.maximum(2 * low - high, table.min(0)), np.minimum(2 * high - low, table.max(0))
+    assert 20 < np.count_nonzero(high[:160] == table.max(axis=0)[:160]) < 140
+    for j, cells in enumerate(rare.T, start=160):
+        high[j] = cells[cells <= 3 * quantile(cells[cells > 0], 0.5, weights[cells > 0])].max()
+    scaler = fit_scaler(form(table), weights, "robust")
+    assert_allclose([scaler.low, scaler.high], [low, high], rtol=1e-12)

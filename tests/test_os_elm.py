@@ -362,3 +362,16 @@ def test_liangs_published_accuracies(name, n_train, n_hidden, elm, os_elm):
         models = [batch_twin(qr), qr, clone(qr).set_params(recursion="printed")]
         accuracies.append([m.fit(X[train], y[train]).score(X[test], y[test]) for m in models])
     assert_allclose(100 * np.mean(accuracies, axis=0), [elm, os_elm, os_elm], atol=1)
+
+
+def test_single_rows_give_the_batch_fit_whenever_it_is_asked_and_asking_changes_nothing(data):
+    X, y = data
+    asked, left_alone = (OSELMClassifier(30, scaling=None, random_state=0) for _ in range(2))
+    stream(left_alone, X[:70], y[:70], 1)
+    for count in range(1, 71):
+        asked.partial_fit(X[count - 1 : count], y[count - 1 : count], [0, 1])
+        H, targets = asked.hidden_activations(X[:count]), 2 * y[:count] - 1
+        expected = np.linalg.solve(H.T @ H + np.eye(30) / asked.C, H.T @ targets)
+        assert_allclose(asked.output_weights_[:, 0], expected, atol=1e-9)
+    saved = pickle.loads(pickle.dumps(left_alone))
+    assert_array_equal(saved.output_weights_, asked.output_weights_)

@@ -283,7 +283,7 @@ def test_the_seed_decides_the_rotations_and_lapacks_choice_of_basis_does_not(dat
     eigh = np.linalg.eigh
 
     def in_another_basis(M):
-        turn = ortho_group.rvs(len(M), random_state=0)
+        turn = ortho_group.rvs(M.shape[-1], random_state=0)
         variances, vectors = eigh(turn.T @ M @ turn)
         return variances, turn @ vectors
 
@@ -317,3 +317,19 @@ def test_rotations_too_large_to_hold_are_refused():
     model = ensemble(DummyClassifier(), 7).fit(X, y)
     with pytest.raises(ValueError, match="rotations_ would take 42,000 x 6,000"):
         _ = model.rotations_
+
+
+class NeverFolded(ELMClassifier):
+    """A subclass's hooks may read the rows, so it is given the rotated ones."""
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu", "sine", "rbf"])
+def test_a_rotation_folded_into_the_weights_gives_the_members_of_rotated_rows(noisy, activation):
+    X, y, _ = noisy
+    X = np.c_[X, X[:, 0].astype("f4"), X[:, 0], np.ones(200)]  # some axes hold only rounding
+    settings = {"activation": activation, "scaling": None, "class_weight": "balanced"}
+    folded, plain = (
+        ensemble(kind(**settings), subset_size=6).fit(X, y) for kind in (ELMClassifier, NeverFolded)
+    )
+    for ours, theirs in zip(folded.estimators_, plain.estimators_, strict=True):
+        assert_allclose(ours.output_weights_, theirs.output_weights_, atol=1e-9)

@@ -92,6 +92,13 @@ def test_every_estimator_uses_the_cores_and_gives_the_model_of_one_core(model, w
     assert workers == {(threading.get_ident(), 1)}
 
 
+def test_the_float32_route_gives_the_model_of_one_core():
+    rows, labels = make_classification(70_000, 30, random_state=0)
+    spread = clone(MODELS[0]).fit(rows, labels).output_weights_
+    with threadpool_limits(1):
+        assert_array_equal(clone(MODELS[0]).fit(rows, labels).output_weights_, spread)
+
+
 def test_a_containers_quota_is_obeyed(monkeypatch, workers):
     monkeypatch.setattr(threads, "_machine_cores", lambda: 1)
     outputs(MODELS[0])

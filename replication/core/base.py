@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 
 from replication.core.features import FeatureMap, Features
 from replication.core.layer import ACTIVATIONS, HiddenLayer
+from replication.core.margins import leading_codes, predict_codes
 from replication.core.memory import check_fit_memory, check_memory
 from replication.core.products import multiply
 from replication.core.ridge import solve_ridge
@@ -97,8 +98,11 @@ class BaseELMClassifier(ClassifierMixin, BaseELM):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class that `decision_function` puts first."""
-        outputs = self.decision_function(X)
-        return leading_labels(self.classes_, outputs)
+        if type(self).decision_function is not BaseELMClassifier.decision_function:
+            outputs = self.decision_function(X)
+            return leading_labels(self.classes_, outputs)
+        codes = predict_codes(self._features(X), self.output_weights_)
+        return self.classes_[codes]
 
     def _pose(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Problem:
         rows, labels, weights = check_training_rows(self, X, y, sample_weight)
@@ -122,4 +126,4 @@ def signed_targets(codes: np.ndarray, n_classes: int) -> np.ndarray:
 
 def leading_labels(classes: np.ndarray, outputs: np.ndarray) -> np.ndarray:
     """The class that a `decision_function`'s outputs put first."""
-    return classes[(outputs > 0).astype(int) if len(classes) == 2 else outputs.argmax(axis=-1)]
+    return classes[leading_codes(outputs[..., None] if len(classes) == 2 else outputs)]

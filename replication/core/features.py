@@ -33,9 +33,13 @@ class FeatureMap:
         """
         raise NotImplementedError
 
+    def cheap_form(self, X: Rows) -> np.ndarray:
+        Z = np.empty((X.shape[0], self.width))
+        self.fill(X, Z)
+        return Z
+
     def __call__(self, X: Rows) -> np.ndarray:
-        H, (scale, shift) = np.empty((X.shape[0], self.width)), self.scale_and_shift
-        self.fill(X, H)
+        H, (scale, shift) = self.cheap_form(X), self.scale_and_shift
         if (scale, shift) != (1, 0):
             H += shift
             H *= scale
@@ -76,7 +80,7 @@ class Identity(FeatureMap):
     def fill(self, X: Rows, out: np.ndarray) -> None:
         out[:, : self.width] = X
 
-    def __call__(self, X: Rows) -> np.ndarray:
+    def cheap_form(self, X: Rows) -> np.ndarray:
         return X
 
 

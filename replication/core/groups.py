@@ -16,10 +16,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, issparse
 
+from replication.core.columns import extremes
 from replication.core.features import Features
 from replication.core.leave_out import RidgePath, ridge_path
 from replication.core.rows import BLOCK_BYTES, Rows, row_blocks
-from replication.core.scaler import extremes
 from replication.core.validation import as_array
 
 GRID = 2**20  # steps from 0 to a column's largest size, on which a new row is compared

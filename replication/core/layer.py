@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.sparse import hstack, issparse
 
 from replication.core.features import FeatureMap
@@ -76,12 +77,20 @@ class HiddenLayer(FeatureMap):
         return ACTIVATIONS[self.activation][2:]
 
     def fill(self, X: Rows, out: np.ndarray) -> None:
-        function = ACTIVATIONS[self.activation].function
         if issparse(X):
             out[:, : self.width] = self._sparse_terms(X) @ self.matrix[1:] + self._sums_at_zero
-            function(out, out)
-            return
-        terms = self._with_squares(self.scaler.after_ones(X, out.dtype))
+            ACTIVATIONS[self.activation].function(out, out)
+        else:  # scaled before any rounding, which would lose the digits behind a large offset
+            terms = self.terms(X, np.promote_types(X.dtype, out.dtype))
+            self.activate(terms.astype(out.dtype, copy=False), out)
+
+    def terms(self, X: np.ndarray, dtype: DTypeLike) -> np.ndarray:
+        """What the nodes sum, for dense rows."""
+        return self._with_squares(self.scaler.after_ones(X, dtype))
+
+    def activate(self, terms: np.ndarray, out: np.ndarray) -> None:
+        """`fill`, from the rows' terms."""
+        function = ACTIVATIONS[self.activation].function
         matrix = self.matrix.astype(out.dtype, copy=False)
         # A wide layer's block outgrows the cache, so each part is finished while it is there.
         for rows in row_blocks(out, max(2 * BLOCK_BYTES // out.strides[0], 128)):

@@ -42,10 +42,12 @@ def kernel_matrix(H: Features, weights: np.ndarray) -> np.ndarray:
 def multiply(H: Features, coefs: np.ndarray) -> np.ndarray:
     """The outputs H β."""
     columns = coefs.reshape(len(coefs), -1)
+    if H.shape[0] == 1:  # which takes less time than borrowing the cores
+        return (H.map(H.X) @ columns).reshape(1, *coefs.shape[1:])
     outputs = np.empty((H.shape[0], columns.shape[1]))
 
     def fill(rows: slice) -> None:
-        np.matmul(H[rows], columns, out=outputs[rows])
+        outputs[rows] = _outputs(H, H.map.cheap_form(H.X[rows]), columns)
 
     with borrowed_cores():
         spread(fill, row_blocks(H, KERNEL_ROWS if H.map.is_kernel else None))
@@ -64,6 +66,7 @@ def normal_equations(
     width, (scale, shift) = H.shape[1], H.map.scale_and_shift
     unequal = (weights != 1).any()
 
+    @np.errstate(over="ignore", invalid="ignore")  # the caller checks the sums
     def product(rows: slice) -> np.ndarray:
         block = np.empty((len(T[rows]), width + 1 + T.shape[1]), dtype)  # [Z 1 T]
         block[:, width:] = 0
@@ -87,13 +90,17 @@ def normal_equations(
 
 
 def misfit(H: Features, T: np.ndarray, weights: np.ndarray, coefs: np.ndarray) -> np.ndarray:
-    """Aᵀ(B - A β), without the rounding of AᵀA."""
+    """Aᵀ(B - A β), without the rounding of AᵀA. Columns of β past those of T have targets of 0."""
+    scale, shift = H.map.scale_and_shift
 
     def part(rows: slice) -> np.ndarray:
-        block = H[rows]
-        return block.T @ (weights[rows, None] * (T[rows] - block @ coefs))
+        Z = H.map.cheap_form(H.X[rows])
+        errors = _outputs(H, Z, coefs).T.copy()  # a row for each column, which NumPy is quick on
+        errors[: T.shape[1]] -= T[rows].T
+        errors *= weights[rows]
+        return _times(Z.T, errors.T) + shift * errors.sum(axis=1)
 
-    return fold(part, row_blocks(H), iadd)
+    return -scale * fold(part, row_blocks(H), iadd)
 
 
 def reduced(H: Features, T: np.ndarray, weights: np.ndarray) -> Pair:
@@ -109,3 +116,14 @@ def add_rows(triangle: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The R of a QR factorisation, after more rows."""
     columns_at_once = min(16 if len(triangle) < 500 else 32, len(triangle))
     return lapack.dtpqrt(0, columns_at_once, triangle, np.asarray_chkfinite(rows))[0]
+
+
+def _outputs(H: Features, Z: np.ndarray, coefs: np.ndarray) -> np.ndarray:
+    """H β, from some rows of the cheap form."""
+    scale, shift = H.map.scale_and_shift
+    return scale * (_times(Z, coefs) + shift * coefs.sum(axis=0))
+
+
+def _times(M: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """M @ columns. A few go one by one, since BLAS copies M for a product of two matrices."""
+    return (M @ columns.T[:, :, None])[:, :, 0].T if 1 < columns.shape[1] <= 4 else M @ columns

@@ -99,9 +99,7 @@ def _solve_kernel(K: Features, T: np.ndarray, weights: np.ndarray, C: float) -> 
 
 
 def _solve_l_by_l(H: Features, T: np.ndarray, weights: np.ndarray, C: float) -> np.ndarray:
-    coefs = None
-    if H.X.dtype == np.float32:
-        coefs = solve_in_float32(H, T, weights, C)
+    coefs = solve_in_float32(H, T, weights, C)
     if coefs is None:
         coefs = _solve_by_cholesky(
             *normal_equations(H, T, weights), C, lambda x: misfit(H, T, weights, x), weights.sum()

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.sparse import csr_array, issparse
 
-from replication.core.rows import BLOCK_BYTES, Rows, row_blocks, sample_rows
+from replication.core.columns import Columns, extremes
+from replication.core.rows import BLOCK_BYTES, Rows, sample_rows
 from replication.core.settings import check_choice
-from replication.core.threads import borrowed_cores, fold
 
 SCALINGS = ["robust", "minmax", None]
 TAIL = 0.05  # share of the weight at each end that has no say in a robust range
@@ -62,7 +62,9 @@ class Scaler:
         """The scaled rows, each after a 1, so that one product applies weights and biases."""
         rows = np.empty((len(X), 1 + X.shape[1]), dtype)
         rows[:, 0], rows[:, 1:] = 1, X
-        return self._scale(rows, self._steps.astype(dtype, copy=False))
+        return (
+            rows if self._is_identity else self._scale(rows, self._steps.astype(dtype, copy=False))
+        )
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:
         """Back to the columns' own units."""
@@ -77,11 +79,14 @@ class Scaler:
         moved = np.abs(extremes(X) - self.centre).max(axis=0) > 4 * ROUNDING * np.abs(self.centre)
         if not (varying := np.flatnonzero(self.constant & moved)).size:
             return self
-        low, high, columns = self.low.copy(), self.high.copy(), _Columns(X, weights)
-        for j in varying:
-            reach = _rare_reach(*columns[j], self.centre[j])
-            low[j], high[j] = self.centre[j] - reach, self.centre[j] + reach
+        low, high, usual = self.low.copy(), self.high.copy(), self.centre[varying]
+        reach, _ = Columns(X, weights).rare_reaches(varying, usual)
+        low[varying], high[varying] = usual - reach, usual + reach
         return replace(self, low=low, high=high)
+
+    @cached_property
+    def _is_identity(self) -> bool:
+        return not (self.log_tail or self.centre.any() or (self.radius != 1).any())
 
     @cached_property
     def _steps(self) -> np.ndarray:
@@ -111,83 +116,25 @@ def fit_scaler(X: Rows, weights: np.ndarray, scaling: str | None) -> Scaler:
     least, most = extremes(X)
     if scaling == "minmax":
         return Scaler(least, most)
-    sample = whole = _Columns(X, weights)
+    sample = whole = Columns(X, weights)
     if len(weights) > SAMPLE_ROWS:  # sorting all would cost more than a fit
-        sample = _Columns(X[sample_rows(weights, SAMPLE_ROWS)], np.ones(SAMPLE_ROWS))
+        sample = Columns(X[sample_rows(weights, SAMPLE_ROWS)], np.ones(SAMPLE_ROWS))
     # The 5-95% range, widened by its width on each side, but never past the values seen.
     tail = min(max(TAIL, 1.001 / max(whole.total, len(weights))), 0.25)  # always over one row
-    low, usual, third_quartile, high = sample.quantiles([tail, 0.25, 0.75, 1 - tail]).T
+    columns = np.arange(X.shape[1])
+    if not issparse(X) and sample.X.nbytes > BLOCK_BYTES:
+        # If a column has a tail in each outer third, that range is all of it, and needs no sort.
+        shares = sample.shares_outside(0.67 * least + 0.33 * most, 0.33 * least + 0.67 * most)
+        columns = columns[shares.min(axis=0) < 1.01 * tail]
+    low, usual, third_quartile, high = sample.quantiles(columns, [tail, 0.25, 0.75, 1 - tail]).T
     low, high = low - (high - low), high + (high - low)
     # By the quartiles: where just over 5% of a column are not 0, its 95% quantile is their least.
-    for j in np.flatnonzero((usual == third_quartile) & ((least < low) | (high < most))):
-        enough = np.count_nonzero(sample[j][0] != usual[j]) >= FEW_VALUES
-        reach = _rare_reach(*(sample if enough else whole)[j], usual[j])
-        low[j], high[j] = min(low[j], usual[j] - reach), max(high[j], usual[j] + reach)
-    return Scaler(np.maximum(low, least), np.minimum(high, most), log_tail=True)
-
-
-def extremes(X: Rows) -> np.ndarray:
-    """Each column's least value, above its greatest."""
-
-    def of_block(rows: slice) -> np.ndarray:
-        columns = np.asfortranarray(X[rows])
-        return np.array([columns.min(axis=0), columns.max(axis=0)], dtype=float)
-
-    def merge(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return np.array([np.minimum(a[0], b[0]), np.maximum(a[1], b[1])])
-
-    if issparse(X):
-        return np.array([end(axis=0).toarray().ravel() for end in (X.min, X.max)], dtype=float)
-    if X.nbytes <= BLOCK_BYTES:
-        return of_block(slice(None))
-    with borrowed_cores():
-        return fold(of_block, row_blocks(X, max(BLOCK_BYTES // X[0].nbytes, 64)), merge)
-
-
-class _Columns:
-    """Each column's values with their weights. A sparse column's zeros are one heavy value."""
-
-    def __init__(self, X: Rows, weights: np.ndarray) -> None:
-        self.X, self.weights = X.tocsc() if issparse(X) else X, weights
-        self.total = weights.sum()
-
-    def __getitem__(self, j: int | np.integer) -> tuple[np.ndarray, np.ndarray]:
-        if not issparse(self.X):
-            return self.X[:, j], self.weights
-        cells = slice(*self.X.indptr[j : j + 2])
-        weights = self.weights[self.X.indices[cells]]
-        if len(weights) == len(self.weights):
-            return self.X.data[cells], weights
-        return np.append(self.X.data[cells], 0), np.append(weights, self.total - weights.sum())
-
-    def quantiles(self, levels: list[float]) -> np.ndarray:
-        """A row for each column."""
-        if not issparse(self.X):
-            return _quantiles(self.X.T, self.weights, levels)
-        found = np.zeros((self.X.shape[1], len(levels)))
-        for j in np.flatnonzero(self.weights @ (self.X != 0) > TAIL / 2 * self.total):
-            values, weights = self[j]
-            found[j] = _quantiles(values[None], weights, levels)[0]
-        return found
-
-
-def _rare_reach(values: np.ndarray, weights: np.ndarray, usual: float) -> float:
-    """A column is mostly one value, as counts and flags are: the few others set its scale."""
-    rare = values != usual
-    distances = np.abs(values[rare] - usual)
-    return distances[distances <= 3 * _quantiles(distances[None], weights[rare], [0.5])[0]].max()
-
-
-def _quantiles(columns: np.ndarray, weights: np.ndarray, levels: list[float]) -> np.ndarray:
-    """A row for each row of `columns`."""
-
-    def ranks(weights: np.ndarray) -> np.ndarray:
-        cumulative = np.cumsum(weights)
-        # A level often falls exactly between two rows; rounding in the sum must not pick the side.
-        return cumulative.searchsorted(np.multiply(levels, cumulative[-1] * (1 - 1e-9)))
-
-    if (weights == weights[0]).all():
-        shared = ranks(weights)
-        return np.array([np.sort(values)[shared] for values in columns], dtype=float)
-    orders = ((values, np.argsort(values)) for values in columns)
-    return np.array([values[order[ranks(weights[order])]] for values, order in orders], dtype=float)
+    rare = (usual == third_quartile) & ((least[columns] < low) | (high < most[columns]))
+    if rare.any():
+        reach, counts = sample.rare_reaches(columns[rare], usual := usual[rare])
+        if sample is not whole and (few := counts < FEW_VALUES).any():
+            reach[few], _ = whole.rare_reaches(columns[rare][few], usual[few])
+        low[rare] = np.minimum(low[rare], usual - reach)
+        high[rare] = np.maximum(high[rare], usual + reach)
+    least[columns], most[columns] = np.maximum(low, least[columns]), np.minimum(high, most[columns])
+    return Scaler(least, most, log_tail=True)

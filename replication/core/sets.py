@@ -4,7 +4,7 @@ import warnings
 from dataclasses import dataclass
 from itertools import compress
 from numbers import Real
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -39,21 +39,40 @@ def p_values(
             "calibration must be one list, or one for each score; "
             f"got shape {calibration.shape} for scores of shape {scores.shape}."
         )
-    if np.isnan(calibration).any() or np.isnan(scores).any():
-        raise ValueError("A conformity score is NaN, so it has no rank.")
+    _refuse_nan(calibration)
+    _refuse_nan(scores)
     if not np.all((weight >= 0) & (weight <= 1)):
         raise ValueError("ties must lie between 0 and 1.")
-    total = calibration.shape[-1]
     if calibration.ndim > 1:
         below = np.count_nonzero(calibration < scores[..., None], axis=-1)
         up_to = np.count_nonzero(calibration <= scores[..., None], axis=-1)
+        total: float = calibration.shape[-1]
     else:
-        ordered = np.sort(calibration)
-        below, up_to = ordered.searchsorted(scores), ordered.searchsorted(scores, side="right")
-    if shares is not None:
-        counts = np.r_[0, np.cumsum(shares[calibration.argsort()])].round(6)  # thirds must add up
-        below, up_to, total = counts[below], counts[up_to], counts[-1]
+        ranking = Ranking.of(calibration, shares)
+        below, up_to = ranking.count(scores, "left"), ranking.count(scores, "right")
+        total = ranking.total
     return (below + weight * (up_to - below + 1)) / (total + 1)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Calibration scores, sorted once, among which new scores are placed."""
+
+    ordered: np.ndarray
+    counts: np.ndarray | None  # what the first 0, 1, 2... count for, unless each counts as one
+    total: float
+
+    @classmethod
+    def of(cls, scores: np.ndarray, shares: np.ndarray | None = None) -> "Ranking":
+        if shares is None:
+            return cls(np.sort(scores), None, len(scores))
+        counts = np.r_[0, np.cumsum(shares[scores.argsort()])].round(6)  # thirds must add up
+        return cls(np.sort(scores), counts, counts[-1])
+
+    def count(self, scores: np.ndarray, side: Literal["left", "right"]) -> np.ndarray:
+        """The calibration scores below each score or, on the right, up to it."""
+        places = self.ordered.searchsorted(scores, side)
+        return places if self.counts is None else self.counts[places]
 
 
 def rows_needed(significance: float) -> int:
@@ -64,33 +83,46 @@ def rows_needed(significance: float) -> int:
 
 @dataclass(frozen=True)
 class Calibration:
-    """For each class, the left-out scores among which it is ranked, and what each counts for."""
+    """For each class, the left-out scores among which it is ranked."""
 
-    scores: list[np.ndarray]
-    shares: list[np.ndarray | None]  # None if each row was left out alone
+    rankings: list[Ranking]
     per_class: bool
 
     @classmethod
     def of(
         cls, scores: np.ndarray, codes: np.ndarray, groups: np.ndarray | None, per_class: bool
     ) -> "Calibration":
-        peers = [codes == j if per_class else slice(None) for j in range(codes.max() + 1)]
-        shares = [None if groups is None else _worth(scores[rows], groups[rows]) for rows in peers]
-        return cls([scores[rows] for rows in peers], shares, per_class)
+        _refuse_nan(scores)
+
+        def ranking(rows: np.ndarray | slice) -> Ranking:
+            shares = None if groups is None else _worth(scores[rows], groups[rows])
+            return Ranking.of(scores[rows], shares)
+
+        n_classes = codes.max() + 1
+        if per_class:
+            return cls([ranking(codes == j) for j in range(n_classes)], per_class)
+        return cls([ranking(slice(None))] * n_classes, per_class)
 
     @property
     def grouped(self) -> bool:
-        return self.shares[0] is not None
+        return self.rankings[0].counts is not None
 
     @property
     def counts(self) -> list[int]:
         """The independent rows behind each class's p-values."""
-        pairs = zip(self.scores, self.shares, strict=True)
-        return [len(own) if part is None else int(part.sum().round(6)) for own, part in pairs]
+        return [int(ranking.total) for ranking in self.rankings]
 
     def p_values(self, scores: np.ndarray) -> np.ndarray:
-        columns = zip(self.scores, scores.T, self.shares, strict=True)
-        return np.column_stack([p_values(old, new, shares=shares) for old, new, shares in columns])
+        """`p_values` of each class's column, with no sorting."""
+        _refuse_nan(scores)
+        pairs = zip(self.rankings, scores.T, strict=True)
+        counts = np.array([ranking.count(own, "right") for ranking, own in pairs]).T
+        return (counts + 1) / [ranking.total + 1 for ranking in self.rankings]
+
+
+def _refuse_nan(scores: np.ndarray) -> None:
+    if np.isnan(scores).any():
+        raise ValueError("A conformity score is NaN, so it has no rank.")
 
 
 def _worth(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -154,15 +186,16 @@ class SetsMixin:
         self._known = grouping.known
 
     def _p_values(self, scores: np.ndarray, ways: np.ndarray) -> np.ndarray:
-        p = np.empty(scores.shape)
-        for way in np.flatnonzero(np.bincount(ways)):
-            p[ways == way] = self._calibrations[way].p_values(scores[ways == way])
+        p = self._calibrations[0].p_values(scores)
+        for way, calibration in enumerate(self._calibrations[1:], start=1):
+            p[ways == way] = calibration.p_values(scores[ways == way])
         return p
 
     def _rows_and_ways(self, X: ArrayLike) -> tuple[Rows, np.ndarray]:
         rows = check_new_rows(self, X)
-        repeats = self._known.hold(rows) if self._known else np.zeros(rows.shape[0])
-        return rows, repeats.astype(int)
+        return rows, self._known.hold(rows).astype(int) if self._known else np.zeros(
+            rows.shape[0], int
+        )
 
     def _checked_answers(self, X: ArrayLike, significance: float) -> Answers:
         rows, ways = self._rows_and_ways(X)

@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MANY_NODES = 2048  # past this, BLAS's own threads do as well, and need no Gram matrix each
-RUN = 16  # about the most items in one run, and the fewest runs
+RUN = 16  # the most items in one run, which takes at most 1 / RUN of those that are left
 
 _borrowed = threading.local()  # `cores` is above 0 within `borrowed_cores`
 _machine_cores = cache(cpu_count)  # which, unlike BLAS, knows a container's quota
@@ -62,13 +62,13 @@ def fold(
     def of_run(run: Sequence[Item]) -> Result:
         return reduce(combine, map(work, run))
 
-    # Handing over each item on its own would cost a tenth of the time.
-    count = min(len(items), max(RUN, 2 * (len(items) // (2 * RUN))))
-    runs = [items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)]
+    if len(items) == 1:
+        return work(items[0])
+    runs = list(_runs(items))
     cores = getattr(_borrowed, "cores", 0)
     if cores <= 1:
         return reduce(combine, map(of_run, runs))
-    if count <= cores:  # waking a thread takes time, so this one takes the first run itself
+    if len(runs) <= cores:  # waking a thread takes time, so this one takes the first run itself
         others = [_start(of_run, run, cores) for run in runs[1:]]
         return reduce(combine, (wait() for wait in others), of_run(runs[0]))
     started = (_start(of_run, run, cores) for run in runs)
@@ -83,6 +83,15 @@ def fold(
 def spread(work: Callable[[Item], None], items: Sequence[Item]) -> None:
     """Call `work` on each item, on any borrowed cores."""
     fold(work, items, lambda *_: None)
+
+
+def _runs(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Long runs save handing over each item, and short last ones let the cores end together."""
+    start = 0
+    while left := len(items) - start:
+        size = min(-(-left // RUN), RUN)
+        yield items[start : start + size]
+        start += size
 
 
 def _start(work: Callable[[Item], Result], item: Item, cores: int) -> Callable[[], Result]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import is_numeric_dtype, is_string_dtype
+from pandas.api.types import infer_dtype, is_numeric_dtype, is_string_dtype
 from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_array, get_tags
@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from replication.core.rows import Rows
-from replication.frames import as_pandas
+from replication.frames import IndexedRows, as_pandas
 
 CURE = "Put replication.make_encoder() first in a pipeline: it encodes text and fills in gaps."
 
@@ -48,11 +48,12 @@ def check_labels(y: ArrayLike, holder: str = "y") -> None:
 def check_classes(labels: np.ndarray, holder: str = "y") -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each label's place among them."""
     # pandas finds the distinct ones much faster than NumPy, which then has few to sort.
-    classes = np.unique(pd.unique(labels) if labels.dtype.kind in "Obiu" else labels)
+    seen, distinct = pd.factorize(labels) if labels.dtype.kind in "Obiu" else (slice(None), labels)
+    classes = np.unique(distinct)
     if len(classes) < 2:
         found = f"only one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
         raise ValueError(f"{holder} holds {found}; a classifier needs two or more.")
-    return classes, classes.searchsorted(labels)
+    return classes, classes.searchsorted(distinct)[seen]
 
 
 def check_training_rows(
@@ -64,7 +65,7 @@ def check_training_rows(
         raise ValueError("sample_weight is zero for every row.")
     if isinstance(model, RegressorMixin):
         return rows, _check_targets(y), weights
-    if y.dtype.kind not in "biu":  # whole numbers always pass, and the check is slow
+    if _ready_labels(y) is None:  # those always pass, and the check sorts all the labels
         check_classification_targets(y)
     return rows, y, weights
 
@@ -73,9 +74,14 @@ def check_chunk(
     model: BaseEstimator, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, first: bool
 ) -> tuple[Rows, np.ndarray, np.ndarray]:
     """The same for a part of a stream, of which no row may be left. The first sets the columns."""
-    X = _refuse_non_numbers(X)
-    check_labels(y)
-    rows, labels = _validate(model, X, y, first)
+    rows, labels = _ready_rows(model, X := as_pandas(X)), _ready_labels(y)
+    if rows is not None and labels is not None and rows.shape[0] == len(labels):
+        _check_columns(model, X, first)
+    else:
+        _refuse_non_numbers(X)
+        check_labels(y)
+        rules = _array_rules(model) | {"multi_output": isinstance(model, RegressorMixin)}
+        rows, labels = validate_data(model, X, y, reset=first, **rules)
     rows, weights = _refuse_gaps(model, rows), np.ones(len(labels))
     if sample_weight is not None:
         weights = check_weights("sample_weight", sample_weight, len(labels))
@@ -88,9 +94,11 @@ def check_chunk(
 def check_new_rows(model: BaseEstimator, X: ArrayLike) -> Rows:
     """X as an array, with the columns that the model was fitted on."""
     check_is_fitted(model)
-    rows = _refuse_non_numbers(X)
-    if not (_is_ready(rows, 2, "df") and _has_the_columns(model, rows)):
-        rows = validate_data(model, rows, reset=False, **_array_rules(model))
+    if (rows := _ready_rows(model, X := as_pandas(X))) is not None:
+        _check_columns(model, X, first=False)
+    else:
+        _refuse_non_numbers(X)
+        rows = validate_data(model, X, reset=False, **_array_rules(model))
     return _refuse_gaps(model, rows)
 
 
@@ -106,29 +114,51 @@ def list_columns(names: list[Any]) -> str:
     return f"column{'s' if len(names) > 1 else ''} {shown}{more}"
 
 
-def _validate(model: BaseEstimator, X: Any, y: Any, first: bool) -> tuple[Rows, np.ndarray]:
-    """`validate_data`, which takes a fifth of a small fit to find that arrays need nothing."""
-    if _is_ready(X, 2, "df") and _is_ready(y, 1, "?bhilqU") and len(X) == len(y):
+def _ready_rows(model: BaseEstimator, X: Any) -> Rows | None:
+    """Plain numbers as floats, or else None. `validate_data` takes longer than a small job."""
+    if isinstance(X, pd.DataFrame):
+        types = set(X.dtypes.to_numpy())
+    elif type(X) in (np.ndarray, IndexedRows) or (
+        type(X) is csr_array and get_tags(model).input_tags.sparse
+    ):
+        types = {X.dtype}
+    else:
+        return None
+    if X.ndim != 2 or 0 in X.shape or not all(map(_is_plain, types)):
+        return None
+    dtype = np.float32 if np.result_type(*types) == np.float32 else float
+    return X.astype(dtype, copy=False) if type(X) is csr_array else np.asarray(X, dtype)
+
+
+def _ready_labels(y: Any) -> np.ndarray | None:
+    """The same for whole numbers or words, with no gap."""
+    if type(y) not in (np.ndarray, pd.Series) or y.ndim != 1:
+        return None
+    labels = np.asarray(y)
+    plain = labels.dtype.kind in "iubU" or infer_dtype(labels, skipna=False) == "string"
+    return labels if plain else None
+
+
+def _is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiub"
+
+
+def _check_columns(model: BaseEstimator, X: Any, first: bool) -> None:
+    """Record or compare the columns' number and names. scikit-learn words any complaint."""
+    known = getattr(model, "feature_names_in_", None)
+    if isinstance(X, pd.DataFrame):
+        same = not first and known is not None and np.array_equal(X.columns, known)
+    else:
         if first:
             model.n_features_in_ = X.shape[1]
-        if _has_the_columns(model, X):
-            return X, y
-    several = isinstance(model, RegressorMixin)
-    return validate_data(model, X, y, reset=first, multi_output=several, **_array_rules(model))
+        same = known is None and X.shape[1] == model.n_features_in_
+    if not same:
+        validate_data(model, X, reset=first, skip_check_array=True)
 
 
 def _array_rules(model: BaseEstimator) -> dict[str, Any]:
     sparse = get_tags(model).input_tags.sparse and "csr"
     return {"dtype": [np.float64, np.float32], "ensure_all_finite": False, "accept_sparse": sparse}
-
-
-def _has_the_columns(model: BaseEstimator, X: Any) -> bool:
-    return X.shape[1] == model.n_features_in_ and not hasattr(model, "feature_names_in_")
-
-
-def _is_ready(array: Any, ndim: int, types: str) -> bool:
-    plain = type(array) is np.ndarray and array.dtype.isnative
-    return plain and array.ndim == ndim and array.size > 0 and array.dtype.char in types
 
 
 def _check_targets(y: np.ndarray) -> np.ndarray:
@@ -149,14 +179,13 @@ def check_weights(name: str, given: ArrayLike, n_rows: int) -> np.ndarray:
     return weights
 
 
-def _refuse_non_numbers(X: Any) -> Any:
-    """X again, with another library's frame as pandas'."""
-    table = X = as_pandas(X)
+def _refuse_non_numbers(X: Any) -> None:
     if not isinstance(X, pd.DataFrame):
         cells = np.asarray(X)
         if cells.ndim != 2 or cells.dtype.kind not in "OSUmM":
-            return X
-        table = pd.DataFrame(cells)
+            return
+        X = pd.DataFrame(cells)
+    table = X.loc[:, [not is_numeric_dtype(dtype) for dtype in X.dtypes]]
     if text := [name for name, column in table.items() if _is_text(column)]:
         raise ValueError(
             f"X has text, categories or dates in {list_columns(text)}. {CURE} Turn dates into "
@@ -166,7 +195,6 @@ def _refuse_non_numbers(X: Any) -> Any:
     _refuse_missing(
         [name for name, cells in table.items() if cells.dtype == object and cells.hasnans]
     )
-    return X
 
 
 def _is_text(column: pd.Series) -> bool:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix, issparse
 from scipy.special import softmax
 from sklearn.cluster import MiniBatchKMeans
 from sklearn.metrics import euclidean_distances
+from sklearn.utils.extmath import row_norms
 
 from replication.core.base import BaseELMClassifier
 from replication.core.features import Features
@@ -16,6 +17,9 @@ from replication.core.rows import Rows
 from replication.core.seeds import Seed
 from replication.core.settings import check_count, check_flag
 from replication.core.threads import borrowed_cores
+
+BATCH = 1024  # rows in a step of k-means, which is scikit-learn's default
+WIDE = 256  # with more columns, a quarter of those rows, since the steps would outlast the fit
 
 
 class CSDELMClassifier(BaseELMClassifier):
@@ -93,15 +97,19 @@ class CSDELMClassifier(BaseELMClassifier):
         """Algorithm 1, on the rows of one class."""
         if issparse(X):  # k-means needs 32-bit indices, which this class picks where it can
             X = csr_matrix((X.data, X.indices, X.indptr), X.shape)
-        n_clusters = min(self.n_clusters, count_distinct(X))
+        n_clusters = self.n_clusters
+        if count_distinct(X[:n_clusters]) < n_clusters:  # the first rows usually settle it
+            n_clusters = min(n_clusters, count_distinct(X))
+        batch = BATCH if X.shape[1] <= WIDE else BATCH // 4
+        kmeans = MiniBatchKMeans(n_clusters, batch_size=batch, random_state=self.random_state)
         with borrowed_cores():  # or k-means would set BLAS's limit itself, which threads can foul
-            kmeans = MiniBatchKMeans(n_clusters, random_state=self.random_state).fit(X)  # step 1
+            kmeans.fit(X)  # step 1
         cluster = kmeans.labels_
         share = np.bincount(cluster)[cluster] / len(cluster)  # step 2
         if issparse(X):
             distance = euclidean_distances(X, kmeans.cluster_centers_).min(axis=1)
         else:
-            distance = np.linalg.norm(X - kmeans.cluster_centers_[cluster], axis=1)
+            distance = row_norms(X - kmeans.cluster_centers_[cluster])
         if not self.rescale:
             return share, np.exp(-distance)  # step 3
         # Cluster by cluster: with many features, a row alone in its cluster (distance 0) would

@@ -9,13 +9,14 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from replication.core.products import add_rows
 from replication.core.ridge import EPSILON, TRUSTED, cholesky, solve_ridge
 from replication.core.threads import cores_for
 
 NEGLIGIBLE = TRUSTED / 10  # a stream cannot go back to its rows and correct an error
+HELD_ROWS = 16  # so many join the triangle in little more time than one does
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class QRRecursion:
     triangle: np.ndarray  # L + k rows and columns
     n_hidden: int
     C: float
+    held: tuple[np.ndarray, ...] = ()  # small blocks [A B] that are not yet in the triangle
 
     @classmethod
     def start(cls, A: np.ndarray, B: np.ndarray, C: float) -> Self:
@@ -37,35 +39,41 @@ class QRRecursion:
         return cls(np.diag(penalty), n_hidden, C).add(A, B)
 
     def add(self, A: np.ndarray, B: np.ndarray) -> Self:
-        return replace(self, triangle=add_rows(self.triangle, np.hstack([A, B])))
+        held = (*self.held, np.asarray_chkfinite(np.concatenate([A, B], axis=1)))
+        state = type(self)(self.triangle, self.n_hidden, self.C, held)
+        if sum(map(len, held)) < HELD_ROWS:
+            return state
+        return replace(self, triangle=state._whole(), held=())
 
     def add_products(self, gram: np.ndarray, moments: np.ndarray, size: float) -> Self | None:
         """`add` from AᵀA and AᵀB, which are faster to get; None if their rounding would show.
 
         Later rows only add to RᵀR, so they cannot make this step's error matter more.
         """
-        R, Z = self._parts
+        R, Z = np.hsplit(self._whole()[: self.n_hidden], [self.n_hidden])
         lower, error = cholesky(gram + R.T @ R, np.inf, size)  # R holds the penalty
         if error > NEGLIGIBLE:
             return None
         triangle = np.zeros_like(self.triangle)
         Z = solve_triangular(lower, moments + R.T @ Z, lower=True)
         triangle[: self.n_hidden] = np.hstack([lower.T, Z])
-        return replace(self, triangle=triangle)
+        return replace(self, triangle=triangle, held=())
 
     @cached_property
     def coefs(self) -> np.ndarray:
-        R, Z = self._parts
-        # No singular value of R is under 1/√C. If that clears the noise, none has to be cut.
-        noise = self.n_hidden * EPSILON * np.sqrt(np.einsum("ij,ij", R, R))
-        if noise >= self.C**-0.5:
-            return solve_ridge(R, Z, np.ones(len(R)), np.inf)
-        with cores_for(self.n_hidden):
-            return solve_triangular(R, Z, check_finite=False)
+        with cores_for(L := self.n_hidden):
+            whole = self._whole()
+            R, Z = whole[:L, :L], whole[:L, L:]
+            # No singular value of R is under 1/√C. If that clears the noise, none has to be cut.
+            if L * EPSILON * np.linalg.norm(whole[:, :L]) >= self.C**-0.5:
+                return solve_ridge(R, Z, np.ones(L), np.inf)
+            return lapack.dtrtrs(whole[:, :L], Z)[0]  # whole columns, which need no copy
 
-    @property
-    def _parts(self) -> list[np.ndarray]:
-        return np.hsplit(self.triangle[: self.n_hidden], [self.n_hidden])
+    def _whole(self) -> np.ndarray:
+        with cores_for(self.n_hidden):
+            return (
+                add_rows(self.triangle, np.concatenate(self.held)) if self.held else self.triangle
+            )
 
 
 @dataclass(frozen=True)

@@ -11,17 +11,18 @@ import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
 from sklearn.exceptions import NotFittedError
 
+from replication.core.columns import extremes
 from replication.core.features import Features
 from replication.core.layer import HiddenLayer
 from replication.core.products import normal_equations, weighted
 from replication.core.rows import Rows, row_blocks
-from replication.core.scaler import extremes, fit_scaler
+from replication.core.scaler import fit_scaler
 from replication.core.threads import cores_for
 from replication.methods.online.recursions import RECURSIONS, QRRecursion, Recursion
 
 RECENT_ROWS = 300  # the memory of the moving average that notices drift
 FAR = 5  # widths of a column's range, from its centre: further drift gets a warning
-TALL_CHUNK = 5  # rows for each node, from which a chunk is tried as one Gram matrix
+TALL_CHUNK = 2  # rows for each node, from which a chunk is tried as one Gram matrix
 
 
 class Chunk(NamedTuple):
@@ -111,6 +112,8 @@ def _update(
 ) -> Recursion:
     H = Features(layer, chunk.X)
     n_rows, n_hidden = H.shape
+    if n_rows - first == 1:  # which takes less time than borrowing the cores
+        return state.add(*weighted(H, chunk.targets, chunk.weights, slice(first, None)))
     with cores_for(n_hidden):
         if isinstance(state, QRRecursion) and size is None and n_rows >= TALL_CHUNK * n_hidden:
             rest = Features(layer, chunk.X[first:]), chunk.targets[first:], chunk.weights[first:]

@@ -1,27 +1,26 @@
-"""A rotation forest of any classifier: with ELMs for members, R-ELM-C (Du 2018).
-
-The data is held as `columns`, with a row for each feature, so that a subset is cheap to read.
-"""
+"""A rotation forest of any classifier: with ELMs for members, R-ELM-C (Du 2018)."""
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import reduce
 from numbers import Integral, Real
+from operator import iadd
 from typing import Any, Self
 
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from scipy.sparse import block_diag, csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
 from sklearn.utils import check_random_state
 
 from replication.core.base import BaseELMClassifier, leading_labels
+from replication.core.features import Features
 from replication.core.memory import check_cells
+from replication.core.ridge import solve_ridge
 from replication.core.scaler import fit_scaler
 from replication.core.seeds import SEEDS, Seed, seeded_copies
-from replication.core.settings import check_count
-from replication.core.threads import borrowed_cores
+from replication.core.settings import check_count, check_penalty
+from replication.core.threads import borrowed_cores, fold
 from replication.core.validation import (
     all_or_nothing,
     check_classes,
@@ -29,10 +28,8 @@ from replication.core.validation import (
     check_training_rows,
 )
 from replication.methods.elm import ELMClassifier
+from replication.methods.rotation.axes import Rotation, fit_rotation
 from replication.storage import Stamped
-
-CANCELLED = 1e-6  # of its features' range: all that float32 rounding leaves on an axis
-TIED = 1e-10  # of a subset's largest variance
 
 
 class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
@@ -56,7 +53,8 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
     scaling : "robust", "minmax" or None
         How each column is brought to about [-1, 1], once, before the rotations.
     n_jobs : int or None
-        Threads that train members; -1 for all cores. The model does not depend on it.
+        Threads that train members; -1 for all cores. With None, ELMs use the cores that BLAS may
+        use, and other members train in turn. The model does not depend on it.
     random_state : int, RandomState or None
         Seed of the rotations and of the members. The first keeps `estimator`'s own, if it has one.
 
@@ -111,21 +109,9 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
             self.classes_, _ = check_classes(labels)
             cuts = self._cuts(rows.shape[1])
             self.scaler_ = fit_scaler(rows, weights, self.scaling)
-            columns = self._columns(rows)
-            ranges = np.ptp(columns, axis=1)
-            sample_size = max(2, round(self.sample_fraction * len(rows)))
-
-            def train(number: int) -> tuple[BaseEstimator, "Rotation"]:
-                # The rotated copy lives only as long as this call: one for each worker.
-                rng = np.random.default_rng([entropy, number])
-                rotation, rotated = fit_rotation(columns, ranges, cuts, sample_size, rng)
-                return members[number].fit(rotated, labels), rotation
-
             # One BLAS thread a worker: sums round alike for any n_jobs, and no core is overbooked.
             with borrowed_cores():
-                workers = Parallel(self.n_jobs, require="sharedmem")
-                trained = workers(delayed(train)(number) for number in range(self.n_estimators))
-            self.estimators_, self._rotations = map(list, zip(*trained, strict=True))
+                self._train(members, self.scaler_(rows), labels, cuts, entropy)
         return self
 
     @property
@@ -150,7 +136,8 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """`decision_function` of the first member, of the first two, and so on."""
-        columns = self._columns(check_new_rows(self, X))
+        rows = check_new_rows(self, X)
+        columns = np.ascontiguousarray(self.scaler_(rows).T)
         votes, scores = np.zeros((2, columns.shape[1], len(self.classes_)))
         for count, member in enumerate(self.estimators_, start=1):
             labels, own_scores = _ballot(member, self._rotations[count - 1](columns))
@@ -188,8 +175,43 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
         check_cells("The rotations", (self.n_estimators * width, largest), "Use smaller subsets.")
         return cuts
 
-    def _columns(self, rows: np.ndarray) -> np.ndarray:
-        return np.ascontiguousarray(self.scaler_(rows).T)
+    def _train(
+        self, members: list[Any], scaled: np.ndarray, y: np.ndarray, cuts: np.ndarray, entropy: int
+    ) -> None:
+        columns = np.ascontiguousarray(scaled.T)
+        ranges, sample_size = np.ptp(columns, axis=1), max(2, round(self.sample_fraction * len(y)))
+
+        def train(number: int) -> list[tuple[BaseEstimator, Rotation]]:
+            member, rng = members[number], np.random.default_rng([entropy, number])
+            rotation = fit_rotation(columns, ranges, cuts, sample_size, rng)
+            if _can_fold(member):
+                return [(_fit_folded(member, rotation, scaled, y), rotation)]
+            return [(member.fit(rotation(columns), y), rotation)]  # a rotated copy for each worker
+
+        numbers = range(len(members))
+        if self.n_jobs is None and _can_fold(members[0]):  # a core each, as they copy no rows
+            trained = fold(train, numbers, iadd)
+        else:
+            workers = Parallel(self.n_jobs, require="sharedmem")
+            trained = reduce(iadd, workers(map(delayed(train), numbers)))
+        self.estimators_, self._rotations = map(list, zip(*trained, strict=True))
+
+
+def _can_fold(member: BaseEstimator) -> bool:
+    """Whether its nodes sum the rotated features as they are."""
+    return type(member) is ELMClassifier and member.scaling is None and member.activation != "rbf"
+
+
+def _fit_folded(
+    member: ELMClassifier, rotation: Rotation, X: np.ndarray, y: np.ndarray
+) -> ELMClassifier:
+    """`member.fit(X R, y)`, with no rotated copy of X."""
+    check_penalty(member.C)
+    H, targets, weights = member._pose(X, y, None)
+    folded = Features(rotation.folded_into(H.map), H.X)
+    member.hidden_layer_ = H.map
+    member.output_weights_ = solve_ridge(folded, targets, weights, member.C)
+    return member
 
 
 def _ballot(member: Any, X: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]:
@@ -205,66 +227,3 @@ def _ballot(member: Any, X: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]
         return labels, np.c_[-outputs, outputs]
     shapes = [v for name, v in member.get_params().items() if name.endswith("function_shape")]
     return labels, 0 if "ovo" in shapes else outputs  # such an SVM scores pairs of classes
-
-
-@dataclass(frozen=True)
-class Rotation:
-    """The orthogonal matrix R, and the axes along which the training rows do not vary.
-
-    Two copies of one quantity give such an axis. It holds rounding noise, which a member could
-    scale up or split on, so members see 0 there.
-    """
-
-    axes: csr_array  # Rᵀ; sparse, so that time and memory stay linear in the features
-    flat: np.ndarray
-
-    def __call__(self, columns: np.ndarray) -> np.ndarray:
-        """X R, as one new array."""
-        rotated = self.axes @ columns
-        rotated[self.flat] = 0
-        return rotated.T
-
-
-def fit_rotation(
-    columns: np.ndarray,
-    ranges: np.ndarray,
-    cuts: np.ndarray,
-    sample_size: int,
-    rng: np.random.Generator,
-) -> tuple[Rotation, np.ndarray]:
-    """A new rotation, and X R. `ranges` holds each feature's; the subsets end at `cuts`."""
-    order = rng.permutation(len(columns))
-    blocks = [_principal_axes(columns, part, sample_size, rng) for part in np.split(order, cuts)]
-    back = np.argsort(order)
-    # One sparse block makes SciPy return a sparse array, where it would warn.
-    diagonal = block_diag([csr_array(blocks[0]), *blocks[1:]], format="csr")
-    axes = diagonal[back][:, back]  # eq. 4, in the features' own order
-    rotated = axes @ columns
-    flat = np.ptp(rotated, axis=1) <= CANCELLED * (abs(axes) @ ranges)
-    rotated[flat] = 0
-    return Rotation(axes, flat), rotated.T
-
-
-def _principal_axes(
-    columns: np.ndarray, subset: np.ndarray, sample_size: int, rng: np.random.Generator
-) -> np.ndarray:
-    """A row for each axis. They span the subset's space, whatever the rank of the sample."""
-    if len(subset) == 1:
-        return np.ones((1, 1))
-    rows = rng.choice(columns.shape[1], sample_size, replace=False, shuffle=False)
-    sample = np.array([columns[feature].take(rows) for feature in subset])
-    sample -= sample.mean(axis=1, keepdims=True)
-    variances, vectors = np.linalg.eigh(sample @ sample.T)
-    return _settle(variances, vectors, rng).T[::-1]
-
-
-def _settle(variances: np.ndarray, vectors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The same eigenvectors on any processor.
-
-    LAPACK may give either sign, and any basis where variances tie, as those of rare categories do.
-    So random directions are projected into each eigenspace, and made orthonormal there.
-    """
-    space = np.cumsum(np.diff(variances, prepend=variances[0]) > TIED * variances[-1])
-    directions = (vectors.T @ rng.normal(size=vectors.shape)) * (space[:, None] == space)
-    Q, R = np.linalg.qr(directions)
-    return vectors @ (Q * np.copysign(1, R.diagonal()))
