@@ -1,15 +1,19 @@
 """A saved pipeline reads new rows as its training rows were read, and answers for each."""
 
 import pickle
+from unittest.mock import patch
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from sklearn.pipeline import make_pipeline
 
 import replication as rp
+from replication.datasets import tables
 from test_stored import FOLDER
 from ward import TABLE, X_TRUE, Y_TRUE, N, text
 
@@ -172,3 +176,28 @@ def test_a_pipeline_names_what_is_wrong_with_new_rows(pipeline):
         model.predict(X.assign(income=1000 * X["income"]))
     with pytest.raises(TypeError, match="read_rows"):
         model.predict("new.csv")
+
+
+CELLS = ["1", "007", "-2", "0.5", "1.250", "1e3", "1.250e1", "1e999", "", "NA", "1,5", "1,250"]
+CELLS += ["5%", "1\n2", " 3", "x", 2.5, None]
+
+
+@settings(max_examples=400)
+@given(
+    rows=st.lists(st.tuples(*[st.sampled_from(CELLS[:6] * 4 + CELLS)] * 3), min_size=1, max_size=3),
+    trained=st.sampled_from([["1.5", "2"], ["1,5", "2"], ["1,250,000", "2"], ["1%", "2%"], [1, 2]]),
+    options=st.sampled_from([{}, {"decimal": ","}, {"decimal": "."}, {"proof": ","}]),
+)
+def test_plain_numbers_parsed_at_once_are_those_of_the_rules(rows, trained, options):
+    learned = tables.learn_types(pd.DataFrame({"a": trained, "b": trained, "c": [1, 2]}))
+    new = pd.DataFrame(rows, [7] * len(rows), list("abc"), dtype=object)
+
+    def outcome():
+        try:
+            return tables.apply_types(new, *learned, options).to_csv()
+        except ValueError:
+            return "refused"
+
+    with patch.object(tables, "plain_numbers", lambda texts: (texts[[]], [], None)):
+        expected = outcome()
+    assert outcome() == expected

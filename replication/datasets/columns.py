@@ -127,7 +127,10 @@ class Column:
 
     def categories(self, names: Mapping[str, str | None]) -> pd.Categorical:
         """Each cell as the category that `names` gives its text, or else as missing."""
-        return pd.Categorical([*map(names.get, self._texts)]).take(self.codes)
+        own = [*map(names.get, self._texts)]
+        places = {name: j for j, name in enumerate(sorted({n for n in own if n is not None}))}
+        codes = np.array([-1 if name is None else places[name] for name in own])
+        return pd.Categorical.from_codes(codes[self.codes], [*places], validate=False)
 
     def spread(self, values: Mapping[str, Any], dtype: type) -> np.ndarray:
         return np.array([*map(values.get, self._texts)], dtype)[self.codes]

@@ -53,8 +53,7 @@ class Encoder(Stamped, TransformerMixin, BaseEstimator):
         self._categories, self._conventions = learn_types(table)
         table, numbers = self._typed(table)
         gaps = np.isnan(numbers)
-        self._medians, some = np.zeros(numbers.shape[1]), ~gaps.all(axis=0)
-        self._medians[some] = np.nanmedian(numbers[:, some], axis=0) if some.any() else 0
+        self._medians, some = _medians(numbers), ~gaps.all(axis=0)
         self._flagged = np.flatnonzero(gaps.any(axis=0) & some & (self.missing == "indicate"))
         self._indicators = {name: self._learn_indicators(table[name]) for name in self._categories}
         self._names = table.columns
@@ -68,8 +67,8 @@ class Encoder(Stamped, TransformerMixin, BaseEstimator):
         parts = [np.where(gaps, self._medians, numbers)]
         parts += [gaps[:, self._flagged]] if len(self._flagged) else []
         for name, (titles, places) in self._indicators.items():
-            cells = table[name].cat
-            found = np.array([places.get(value, -1) for value in [*cells.categories, None]])
+            cells = table[name].array
+            found = np.array([places.get(v, -1) for v in [*cells.categories.tolist(), None]])
             parts.append(found[cells.codes, None] == np.arange(len(titles)))
         encoded = np.hstack(parts)
         return IndexedRows.of(encoded, X.index) if isinstance(X, pd.DataFrame) else encoded
@@ -131,3 +130,13 @@ class Encoder(Stamped, TransformerMixin, BaseEstimator):
         mixed = table.select_dtypes(exclude=["number", "bool", "category"])
         flags = [name for name in mixed if infer_dtype(table[name]) == "boolean"]
         return table.astype(dict.fromkeys(flags, "boolean")) if flags else table
+
+
+def _medians(numbers: np.ndarray) -> np.ndarray:
+    """Each column's, or 0 for an empty one. `np.nanmedian` takes several times as long."""
+    medians = np.zeros(numbers.shape[1])
+    for j, column in enumerate(numbers.T):
+        if count := len(column) - np.count_nonzero(np.isnan(column)):
+            ordered = np.sort(column)  # with NaN last
+            medians[j] = ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2
+    return medians

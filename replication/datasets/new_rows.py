@@ -4,6 +4,7 @@ import warnings
 from dataclasses import replace
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils.validation import check_is_fitted
@@ -33,13 +34,13 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
         X = _frame(X)
         self.feature_names_in_ = X.columns.to_numpy(dtype=object)
         self.n_features_in_ = X.shape[1]
-        flags = X.select_dtypes("bool")  # which a file spells as words
-        self.categories_, learned = learn_types(X.astype(dict.fromkeys(flags, "category")))
+        flags = dict.fromkeys(X.select_dtypes("bool"), "category")  # a file spells them as words
+        self.categories_, learned = learn_types(X.astype(flags) if flags else X)
         self.conventions_ = self.conventions or learned
         typed = self._typed(X)
         numbers = self._numbers(typed)
-        whole = numbers.columns[~(numbers % 1 > 0).any()].tolist()
-        self.conventions_ = replace(self.conventions_, whole=whole)
+        whole = numbers.columns[~(np.floor(values := numbers.to_numpy()) < values).any(axis=0)]
+        self.conventions_ = replace(self.conventions_, whole=whole.tolist())
         self.missing_shares_ = typed.isna().mean().to_numpy()
         self.ranges_ = numbers.min().to_numpy(), numbers.max().to_numpy()
         return self
@@ -48,7 +49,7 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
         check_is_fitted(self)
         typed = self._typed(_frame(X))
         for name, known in self.categories_.items():
-            if new := typed[name].cat.categories.difference(known).tolist():
+            if new := sorted({*typed[name].dtype.categories.tolist()}.difference(known)):
                 warnings.warn(
                     f"Column {name!r} has {listed(new)}, which the training rows lack. Such a cell "
                     "counts as none of the known values.",
@@ -73,7 +74,7 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
             )
 
     def _check_empty_columns(self, typed: pd.DataFrame) -> None:
-        empty, shares = typed.isna().all().to_numpy(), self.missing_shares_
+        empty, shares = typed.isna().to_numpy().all(axis=0), self.missing_shares_
         if len(typed) and (unlikely := empty & (shares ** len(typed) < 0.01)).any():
             problem = (
                 f"The new data has no value for {listed(typed.columns[unlikely].tolist())} in its "
@@ -86,7 +87,7 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
 
     def _typed(self, X: pd.DataFrame) -> pd.DataFrame:
         names = self.feature_names_in_.tolist()
-        found = match(names, X.columns, column_key)
+        found = match(names, X.columns.tolist(), column_key)
         if absent := [name for name in names if name not in found]:
             raise ValueError(f"The new rows lack {listed(absent)}; they have {listed([*X], 20)}.")
         table, options = X[[found[name] for name in names]], dict(X.attrs)

@@ -1,7 +1,11 @@
-"""The bulk of a large file is plain numbers, which need no rule and which pandas parses at once."""
+"""The bulk of a large table is plain numbers, which need no rule and are parsed at once."""
 
 import re
 from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from replication.datasets.cells import DATE, MISSING, proved_mark
 from replication.datasets.columns import Marks
@@ -28,3 +32,23 @@ def plain_columns(
     marks = Marks.of(proved, layout.sheet.decimal)
     mark = decimal or marks.settled or marks.implied
     return (plain[mark], mark if mark in proved else None) if mark else ([], None)
+
+
+def plain_numbers(texts: pd.DataFrame) -> tuple[pd.DataFrame, list[Any], str | None]:
+    """The plain columns as floats, the names of those with a point, and the mark they prove."""
+    numbers, pointed, proof = {}, [], None
+    for name, cells in zip(texts.columns, texts.to_numpy(object).T.tolist(), strict=True):
+        try:
+            text = "\n".join([cell for cell in cells if cell not in MISSING]) + "\n"
+            if not PLAIN["."].fullmatch(text):
+                continue
+            values = [np.nan if cell in MISSING else float(cell) for cell in cells]
+        except (TypeError, ValueError):  # a cell that is no text, or that has two lines
+            continue
+        if np.inf not in values and -np.inf not in values:
+            numbers[name] = np.array(values)
+            if "." in text:
+                pointed.append(name)
+                proof = proof or proved_mark(text.split())
+    table = np.array([*numbers.values()]).reshape(len(numbers), len(texts)).T
+    return pd.DataFrame(table, texts.index, [*numbers], copy=False), pointed, proof

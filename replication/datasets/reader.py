@@ -59,7 +59,9 @@ def read_rows(
     with naming(path):
         sheet = read_sheet(Path(path).expanduser(), **options)
         layout = Layout(sheet, header, footnote_cells=1)  # a longer line may be a row to label
-        table = layout.table(footer).map(str.strip).astype(object)
+        table = layout.table(footer)
+        stripped = np.frompyfunc(str.strip, 1, 1)(table.to_numpy(object))  # all columns at once
+        table = pd.DataFrame(stripped, table.index, table.columns, dtype=object)
         asked = [*_asked(table, numeric=numeric)]
     proof = plain_columns(layout, (), None)[1]
     # For the pipeline, which alone knows the columns that must be numbers.

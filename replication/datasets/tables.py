@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from replication.datasets.cells import MISSING, folded, parse
 from replication.datasets.columns import EMPTY, Column, Conventions, Marks, StrayWordError
 from replication.datasets.names import match
+from replication.datasets.plain import plain_numbers
 
 MANY_VALUES = 50  # text with more values, and a new one in most rows, is no set of categories
 
@@ -40,12 +42,19 @@ def apply_types(
     X: pd.DataFrame, categories: Categories, conventions: Conventions, options: Mapping[str, Any]
 ) -> pd.DataFrame:
     """An unknown category stays as it is. `options` are those that `read_rows` was given."""
-    written = {name: _column(X[name]) for name in _not_numbers(X) if name not in categories}
+    others = {name: dtype for name, dtype in _not_numbers(X).items() if name not in categories}
+    if not others and not categories:
+        return X
+    texts = [name for name, dtype in others.items() if is_string_dtype(dtype)]
+    plain, pointed, proof = plain_numbers(X[[n for n in texts if n not in conventions.units]])
+    written = {name: _column(X[name]) for name in others if name not in plain}
     trained, typed = conventions.marks, {}
-    proofs = {column.mark for column in written.values()} - {None} or {options.get("proof")}
-    marks = Marks.of(proofs, None)
-    if options.get("decimal"):
-        marks = Marks(options["decimal"])
+    proofs = {proof, *(column.mark for column in written.values())} - {None}
+    proofs = proofs or {options.get("proof")}
+    marks = Marks(options["decimal"]) if options.get("decimal") else Marks.of(proofs, None)
+    if marks.settled != ".":  # so a point may stand between thousands
+        written |= {name: _column(X[name]) for name in pointed}
+        plain = plain.drop(columns=pointed)
     for name, column in written.items():
         own = marks
         if not any(proofs) and not marks.settled:
@@ -66,14 +75,14 @@ def apply_types(
             raise ValueError(f"{error} {advice}") from None
     for name, known in categories.items():
         typed[name] = _categories(X[name], known)
-    X = X.copy(deep=False)
-    for name, cells in typed.items():
-        X[name] = cells
-    return X
+    parts = [X.drop(columns=[*others, *categories]), plain, pd.DataFrame(typed, X.index)]
+    return pd.concat(parts, axis=1)[X.columns]
 
 
-def _not_numbers(X: pd.DataFrame) -> list[Any]:
-    return [name for name, dtype in X.dtypes.items() if dtype.kind not in "fiub"]
+def _not_numbers(X: pd.DataFrame) -> dict[Any, Any]:
+    """Those columns' types, by name."""
+    types = zip(X.columns.tolist(), X.dtypes.tolist(), strict=True)
+    return {name: dtype for name, dtype in types if dtype.kind not in "fiub"}
 
 
 def _column(cells: pd.Series) -> Column:
