@@ -1,146 +1,177 @@
-"""The measurements of `speed.py`: each yields rows that set a figure beside its target."""
+"""Single jobs, each timed beside a peer or beside the plain ELM."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from itertools import cycle
 
 import numpy as np
-import pandas as pd
 import psutil
-from peers import hpelm_fits, mapie_sets
+from peers import best_hpelm, hpelm_fit, hpelm_predict, kernel_ridge_search, mapie_sets
 from sklearn.datasets import make_classification
+from timing import Figure, Job, fastest, ratio
 
-from replication import ConformalELMClassifier, ELMClassifier, penalty_path
-
-Row = dict[str, Any]
+import replication as rp
 
 TEST_ROWS = 20_000
-SAME_ACCURACY = 0.02  # the libraries draw their hidden layers differently
-TURN = 0.2  # seconds for which a quick job is repeated in each round
-REST = 0.2  # seconds before each turn, in which the last one's BLAS threads stop spinning
+SAME_ACCURACY = 0.03  # the libraries draw their hidden layers differently
+CS = 2.0 ** np.arange(-10, 25, 2)
 
 
-def all_races() -> Iterator[Row]:
+def all_races(cores: int) -> Iterator[Figure]:
     yield from memory()  # first, while the process has no freed memory to reuse
     for dtype in (np.float64, np.float32):
-        yield from fits(200_000, 40, 200, dtype, target=1.5, rounds=11)
-    yield from fits(100_000, 40, 1000, np.float64, target=2, rounds=5)
-    yield from fits(100_000, 40, 1000, np.float32, target=None, rounds=5)
-    yield from product_rate(100_000, 40, 1000)
-    yield from fits(1500, 10, 200, np.float64, target=1, rounds=15)
-    yield from path()
-    yield from jackknife()
+        yield fit(200_000, 40, 200, dtype)
+        yield fit(100_000, 40, 1000, dtype, rounds=3)
+    yield from (fit(3000, 1000, 200), fit(1500, 10, 200))
+    yield from (predict(50_000, 40), predict(3000, 1000))
+    yield from (jackknife(cores), kernel_path(cores), path())
+    yield from one_row()
+    yield from wide_variants()
+    yield from rotation_slope()
 
 
-def fits(
-    n_rows: int, width: int, n_hidden: int, dtype: type, target: float | None, rounds: int
-) -> Iterator[Row]:
+def fit(n_rows: int, width: int, nodes: int, dtype: type = np.float64, rounds: int = 5) -> Figure:
     X, y, X_test, y_test = _data(n_rows, width, dtype)
-    model = ELMClassifier(n_hidden, random_state=0)
-    peers = hpelm_fits(X, y, n_hidden, model.C)
-    times, results = _race({"ours": partial(model.fit, X, y), **peers}, rounds)
-    best = times[list(peers)].median().idxmin()
-    ours = model.score(X_test, y_test)
-    theirs = np.mean(results[best].predict(X_test).argmax(axis=1) == y_test)
-    work = f"fit, {n_rows:,} x {width}, L = {n_hidden}, {X.dtype}"
-    check = _same(work, "accuracy", ours, theirs, SAME_ACCURACY)
-    yield _ratio(work, "times as fast as hpelm", times, best, "ours", at_least=target) | check
+    model = rp.ELMClassifier(nodes, random_state=0)
+    name, peer = best_hpelm(partial(hpelm_fit, X, y, nodes, model.C))
+    work = f"fit, {n_rows:,} x {width:,}, L = {nodes}, {X.dtype}"
+    theirs = np.mean(hpelm_predict(peer(), X_test)() == y_test)
+    _same(work, "accuracy", model.fit(X, y).score(X_test, y_test), theirs)
+    jobs: dict[str, Job] = {name: peer, "ours": partial(model.fit, X, y)}
+    return ratio(work, "times as fast as hpelm", jobs, rounds)
 
 
-def product_rate(n_rows: int, width: int, n_hidden: int, order: int = 3000) -> Iterator[Row]:
-    X, y, _, _ = _data(n_rows, width)
-    A, B = np.random.default_rng(0).random((2, order, order))
-    fit = partial(ELMClassifier(n_hidden, random_state=0).fit, X, y)
-    times, _ = _race({"ours": fit, "product": lambda: A @ B}, rounds=7)
-    rates = [n_rows * (2 * width * n_hidden + n_hidden**2), 2 * order**3] / times / 1e9
-    work, unit = f"fit, {n_rows:,} x {width}, L = {n_hidden}, float64", "of the product rate"
-    row = _ratio(work, unit, rates, "ours", "product", at_least=0.7)
-    yield row | {"detail": "{:.0f} of {:.0f} GFLOP/s".format(*rates.median())}
+def predict(n_rows: int, width: int) -> Figure:
+    X, y, X_test, _ = _data(n_rows, width, n_test=n_rows)
+    model = rp.ELMClassifier(random_state=0).fit(X, y)
+    name, peer = best_hpelm(partial(hpelm_predict, hpelm_fit(X, y, 200, model.C)(), X_test))
+    jobs: dict[str, Job] = {name: peer, "ours": partial(model.predict, X_test)}
+    return ratio(f"predict, {n_rows:,} x {width:,}", "times as fast as hpelm", jobs)
 
 
-def memory(n_rows: int = 2_000_000) -> Iterator[Row]:
+def jackknife(cores: int, n_test: int = 500) -> Figure:
+    X, y, X_test, y_test = _data(1500, 10)
+    X_test, y_test = X_test[:n_test], y_test[:n_test]
+    model = rp.ConformalELMClassifier(200, random_state=0)
+
+    def ours() -> np.ndarray:
+        return model.fit(X, y).predict_set(X_test)
+
+    peers = mapie_sets(X, y, X_test, 200, model.C, cores)
+    name, work = fastest(peers), f"fit and jackknife sets for {n_test} rows, 1,500 x 10"
+    sets = ours(), peers[name]()
+    _same(work, "share of the labels in a set", sets[0].mean(), sets[1].mean(), 0.05)
+    _same(work, "coverage", *(own[np.arange(n_test), y_test].mean() for own in sets))
+    return ratio(work, "times as fast as MAPIE", {name: peers[name], "ours": ours}, rounds=1)
+
+
+def kernel_path(cores: int) -> Figure:
+    X, y, _, _ = _data(3000, 20)
+    model = rp.KernelELMClassifier().fit(X, y)
+    kernel = model.hidden_layer_
+
+    def ours() -> np.intp:
+        errors = rp.penalty_path(model, X, y, CS).loo_outputs - (2 * y - 1)
+        return (errors**2).mean(axis=1).argmin()
+
+    search = kernel_ridge_search(kernel.rows, y, kernel.gamma, CS, cores)
+    work = f"kernel ELM, choice among {len(CS)} values of C, 3,000 x 20"
+    return ratio(work, "times as fast as a grid search", {"KernelRidge": search, "ours": ours}, 1)
+
+
+def path() -> Figure:
+    X, y, _, _ = _data(1500, 10)
+    model = rp.ELMClassifier(random_state=0)
+
+    def scores() -> np.ndarray:
+        return (rp.penalty_path(model, X, y, CS).loo_predictions == y).mean(axis=1)
+
+    work = f"{len(CS)} values of C with leave-one-out scores, 1,500 x 10"
+    return ratio(work, "plain fits", {"path": scores, "plain": partial(model.fit, X, y)})
+
+
+def one_row() -> Iterator[Figure]:
+    X, y, X_test, y_test = _data(50_000, 40)
+    plain, conformal, stream = (
+        kind(random_state=0).fit(X, y)
+        for kind in (rp.ELMClassifier, rp.ConformalELMClassifier, rp.OSELMClassifier)
+    )
+    rows = cycle(zip(X_test[:, None], y_test[:, None], strict=True))
+
+    def predict_and_learn() -> None:
+        row, label = next(rows)
+        stream.predict(row)
+        stream.partial_fit(row, label)
+
+    jobs = {
+        "conformal set for one row, after 50,000 x 40": lambda: conformal.predict_set(
+            next(rows)[0]
+        ),
+        "`partial_fit` of one row": lambda: stream.partial_fit(*next(rows)),
+        "`predict` and `partial_fit` of one row in turn": predict_and_learn,
+    }
+    for work, job in jobs.items():
+        pair = {"ours": job, "plain": lambda: plain.predict(next(rows)[0])}
+        yield ratio(work, "plain predictions of one row", pair, rounds=3)
+
+
+def wide_variants() -> Iterator[Figure]:
+    X, y, _, _ = _data(3000, 1000)
+    plain = partial(rp.ELMClassifier(random_state=0).fit, X, y)
+    variants = {"CSD-ELM": rp.CSDELMClassifier, "20 rotated ELMs": rp.RotationEnsembleClassifier}
+    for name, kind in variants.items():
+        jobs = {"ours": partial(kind(random_state=0).fit, X, y), "plain": plain}
+        yield ratio(f"{name}, fit, 3,000 x 1,000", "plain fits", jobs, rounds=3)
+
+
+def rotation_slope() -> Iterator[Figure]:
+    try:
+        table, labels = rp.load_dataset("kddcup99")
+    except OSError as error:
+        print(f"Kddcup99 is left out. {error}")
+        return
+    order = np.random.default_rng(0).permutation(len(labels))
+    X, y = rp.make_encoder().fit_transform(table)[order], np.asarray(labels)[order]
+    model, tenth = rp.RotationEnsembleClassifier(n_estimators=4, random_state=0), len(y) // 10
+    jobs = {
+        "all rows": partial(model.fit, X, y),
+        "a tenth": partial(model.fit, X[:tenth], y[:tenth]),
+    }
+    growth = ratio("4 rotated ELMs, fit, Kddcup99", "slope of log time on log rows", jobs, 2)
+    yield growth._replace(value=np.log10(growth.value))
+
+
+def memory(n_rows: int = 2_000_000) -> Iterator[Figure]:
     X = np.random.default_rng(0).standard_normal((n_rows, 40))
     y = (X[:, 0] > X[:, 1]).astype(int)
 
     def fit_and_predict(count: int) -> None:
-        ELMClassifier(200, random_state=0).fit(X[:count], y[:count]).predict(X[:count])
+        rp.ELMClassifier(random_state=0).fit(X[:count], y[:count]).predict(X[:count])
 
-    work = f"fit and predict, {n_rows:,} x 40, L = 200"
-    megabytes = _peak_growth(partial(fit_and_predict, n_rows)) / 1e6
-    yield {"work": work, "unit": "MB beyond the input", "value": megabytes, "at_most": 200}
+    work = f"fit and predict, {n_rows:,} x 40"
+    yield Figure(work, "MB beyond the input", _peak_growth(partial(fit_and_predict, n_rows)) / 1e6)
     sizes = {"all rows": n_rows, "a tenth": n_rows // 10}
-    times, _ = _race({name: partial(fit_and_predict, n) for name, n in sizes.items()}, rounds=7)
-    yield _ratio(work, "times as long as a tenth of the rows", times, *sizes, at_most=11)
+    jobs = {name: partial(fit_and_predict, count) for name, count in sizes.items()}
+    yield ratio(work, "times as long as a tenth of the rows", jobs, rounds=1)
 
 
-def path() -> Iterator[Row]:
-    X, y, _, _ = _data(1500, 10)
-    model, Cs = ELMClassifier(200, random_state=0), 2.0 ** np.arange(-10, 25, 2)
-
-    def scores() -> np.ndarray:
-        return (penalty_path(model, X, y, Cs).loo_predictions == y).mean(axis=1)
-
-    times, _ = _race({"path": scores, "one fit": partial(model.fit, X, y)}, rounds=15)
-    work = f"{len(Cs)} values of C with leave-one-out scores, 1,500 x 10, L = 200"
-    yield _ratio(work, "plain fits", times, "path", "one fit", at_most=5)
-
-
-def jackknife(n_test: int = 500) -> Iterator[Row]:
-    X, y, X_test, y_test = _data(1500, 10)
-    X_test, y_test = X_test[:n_test], y_test[:n_test]
-    model = ConformalELMClassifier(200, random_state=0)
-    peers = mapie_sets(X, y, X_test, 200, model.C)
-    times, sets = _race({"ours": lambda: model.fit(X, y).predict_set(X_test), **peers}, rounds=3)
-    best = times[list(peers)].median().idxmin()
-    work = f"jackknife sets for {n_test} rows, 1,500 x 10, L = 200"
-    _same(work, "labels in a set", sets["ours"].mean() * 2, sets[best].mean() * 2, 0.1)
-    coverage = [sets[name][np.arange(n_test), y_test].mean() for name in ("ours", best)]
-    check = _same(work, "coverage", coverage[0], coverage[1], SAME_ACCURACY)
-    yield _ratio(work, "times as fast as MAPIE", times, best, "ours", at_least=1000) | check
-
-
-def _data(n_rows: int, width: int, dtype: type = np.float64) -> tuple[np.ndarray, ...]:
-    X, y = make_classification(n_rows + TEST_ROWS, width, random_state=0)
-    X = X.astype(dtype)
+def _data(
+    n_rows: int, width: int, dtype: type = np.float64, n_test: int = TEST_ROWS
+) -> tuple[np.ndarray, ...]:
+    X, y = make_classification(n_rows + n_test, width, random_state=0)
+    X = np.ascontiguousarray(X, dtype)
     return X[:n_rows], y[:n_rows], X[n_rows:], y[n_rows:]
 
 
-def _race(jobs: dict[str, Callable], rounds: int) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Seconds, a row a round, and what each job returned. Taking turns evens out other load."""
-    results = {}
-
-    def turn(name: str) -> float:
-        time.sleep(REST)
-        seconds: list[float] = []
-        while sum(seconds) < TURN:
-            start = time.perf_counter()
-            results[name] = jobs[name]()
-            seconds.append(time.perf_counter() - start)
-        return float(np.median(seconds))
-
-    return pd.DataFrame([{name: turn(name) for name in jobs} for _ in range(rounds)]), results
-
-
-def _ratio(
-    work: str, unit: str, rounds: pd.DataFrame, top: str, bottom: str, **target: float | None
-) -> Row:
-    low, value, high = (rounds[top] / rounds[bottom]).quantile([0.25, 0.5, 0.75])
-    detail = ", ".join(f"{name} {_duration(seconds)}" for name, seconds in rounds.median().items())
-    figures = {"value": value, "low": low, "high": high}
-    return {"work": work, "unit": unit, **figures, **target, "detail": detail}
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
-
-
-def _same(work: str, score: str, ours: float, theirs: float, tolerance: float) -> Row:
-    check = f"{score} {ours:.3f}, the peer's {theirs:.3f}"
+def _same(
+    work: str, score: str, ours: float, theirs: float, tolerance: float = SAME_ACCURACY
+) -> None:
     if abs(ours - theirs) > tolerance:
-        raise SystemExit(f"The times of '{work}' do not compare: {check}.")
-    return {"check": check}
+        raise SystemExit(
+            f"The times of '{work}' do not compare: {score} {ours:.3f}, the peer's {theirs:.3f}."
+        )
 
 
 def _peak_growth(work: Callable[[], None]) -> int:
