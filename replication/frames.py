@@ -60,16 +60,19 @@ def take_rows(X: Any, places: np.ndarray) -> Any:
 
 def _cells(column: Any) -> Any:
     """Column by column, since polars' own `to_pandas` needs Arrow."""
-    if column.dtype in (nw.Categorical, nw.Enum):
+    dtype = column.dtype
+    if dtype.is_float() or dtype.is_integer():  # first, since each comparison of types is slow
+        return column.to_numpy()
+    if dtype in (nw.Categorical, nw.Enum):
         return pd.Categorical(column.to_list())
-    if column.dtype == nw.Boolean and column.null_count():
+    if dtype == nw.Boolean and column.null_count():
         return pd.array(column.to_list(), dtype="boolean")
-    if column.dtype in (nw.List, nw.Array, nw.Struct):
+    if dtype in (nw.List, nw.Array, nw.Struct):
         raise ValueError(f"X has lists or records in column {column.name!r}. Split or drop it.")
-    if column.dtype == nw.Time:  # pandas has no such type
+    if dtype == nw.Time:  # pandas has no such type
         return pd.to_timedelta([time and time.isoformat() for time in column.to_list()])
-    if column.dtype == nw.Decimal:
+    if dtype == nw.Decimal:
         column = column.cast(nw.Float64)
-    if column.dtype == nw.Date:
+    if dtype == nw.Date:
         column = column.cast(nw.Datetime)
     return column.to_numpy()

@@ -170,3 +170,18 @@ def test_the_output_is_an_array_that_keeps_the_index_only_while_it_keeps_the_row
     assert encoded.index.tolist() == [7, 5, 3]
     assert encoded[::-1].index is None
     assert (type(encoded.sum()), type(encoded + 1)) == (np.float64, np.ndarray)
+
+
+@pytest.mark.parametrize("exponent", ["e3", "e-3", "E+2"])
+def test_an_exponent_is_no_unit(exponent):
+    cells = [f"{digit}{exponent}" for digit in "123"]
+    encoder = make_encoder().fit(pd.DataFrame({"a": cells}))
+    found = encoder.transform(pd.DataFrame({"a": [*cells, f"+4{exponent}"]}))
+    assert found[:, 0].tolist() == [float(f"{digit}{exponent}") for digit in "1234"]
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_numbers_held_as_objects_are_numbers(gap):
+    cells = np.array([[1.25, 1, "a"], [gap, 2.5, "b"], [1.75, 3, "a"]], object)
+    expected = [[1.25, 1, 0, 1, 0], [1.5, 2.5, 1, 0, 1], [1.75, 3, 0, 1, 0]]
+    assert make_encoder().fit_transform(cells).tolist() == expected

@@ -1,8 +1,10 @@
 """What only many rows bring out: sampled quantiles, the solver's routes, and the memory check."""
 
+import tracemalloc
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 import scipy.linalg
@@ -144,3 +146,24 @@ def test_each_column_of_a_wide_table_gets_the_range_of_the_definition(form, weig
         high[j] = cells[cells <= 3 * quantile(cells[cells > 0], 0.5, weights[cells > 0])].max()
     scaler = fit_scaler(form(table), weights, "robust")
     assert_allclose([scaler.low, scaler.high], [low, high], rtol=1e-12)
+
+
+def test_the_rare_values_of_light_rows_set_their_own_columns_range():
+    table, weights = np.zeros((100, 2)), np.ones(100)
+    table[:3, 0], table[3:8, 1], weights[3:8] = 1, [1, 50, 50, 50, 50], 1e-17
+    assert_array_equal(fit_scaler(table, weights, "robust").high, [1, 50])
+
+
+def test_a_frame_with_flags_among_its_numbers_is_copied_once():
+    frame = pd.DataFrame(X).add_prefix("x").assign(flag=y > 0)
+    model = ELMClassifier(10).fit(frame[:100], y[:100])
+    tracemalloc.start()
+    model.predict(frame)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * X.nbytes
+
+
+def test_words_that_never_repeat_are_suspected_of_being_no_classes():
+    with pytest.warns(UserWarning, match="number of unique classes"):
+        ELMClassifier(10).fit(X[:60], pd.Series(range(60)).map("row {}".format))

@@ -179,7 +179,7 @@ def test_a_pipeline_names_what_is_wrong_with_new_rows(pipeline):
 
 
 CELLS = ["1", "007", "-2", "0.5", "1.250", "1e3", "1.250e1", "1e999", "", "NA", "1,5", "1,250"]
-CELLS += ["5%", "1\n2", " 3", "x", 2.5, None]
+CELLS += ["5%", "1\n2", " 3", "x", "2e-3", "2E+3", None]
 
 
 @settings(max_examples=400)

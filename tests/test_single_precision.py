@@ -153,13 +153,15 @@ def labels_of_outputs(model, rows):
 def test_rows_on_the_boundary_get_the_labels_of_float64(estimator, activation, n_classes):
     labels = (X[:1000, 0].argsort().argsort() * n_classes) // 1000
     model = estimator(activation=activation, random_state=0).fit(X[:1000], labels)
-    left, right = X[1000:2000].copy(), X[2000:3000].copy()
+    left, right = X[1000:1300].copy(), X[2000:2300].copy()
     for _ in range(25):  # bisect to a margin of about 1e-8, which float32 cannot see
         middle = (left + right) / 2
         alike = labels_of_outputs(model, middle) == labels_of_outputs(model, left)
         left[alike], right[~alike] = middle[alike], middle[~alike]
     assert (labels_of_outputs(model, left) != labels_of_outputs(model, right)).mean() > 0.3
-    for rows in (left, right):
+    for close in (left, right):
+        rows = X[:16_000].copy()  # among clear rows, or float32 would be given up
+        rows[1::50][:300] = close
         assert_array_equal(model.predict(rows), labels_of_outputs(model, rows))
 
 

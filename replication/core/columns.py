@@ -81,7 +81,7 @@ class Columns:
             if issparse(values):
                 offsets = csr_array(offsets) @ csr_array(np.ones((1, len(self.weights))))
             distances = abs(csr_array(values - offsets))
-            reaches[part] = _reaches(distances, self.weights / self.weights.max())
+            reaches[part] = _reaches(distances, self.weights)
             counts[part] = np.diff(distances.indptr)
 
         cells = self.X.nnz if issparse(self.X) else len(columns) * len(self.weights)
@@ -96,9 +96,11 @@ def _reaches(distances: csr_array, weights: np.ndarray) -> np.ndarray:
     # The conversion sorts by row, and keeps each row's cells in the order of their size.
     ranks = cells.row[order], np.arange(cells.nnz)
     ordered = csr_array((cells.data[order], ranks), (cells.shape[0], cells.nnz + 1))
-    cumulative = np.r_[0, np.cumsum(weights[cells.col[order][ordered.indices]])]
     filled = np.flatnonzero(np.diff(ordered.indptr))
     starts, stops = ordered.indptr[filled], ordered.indptr[filled + 1]
+    own = weights[cells.col[order][ordered.indices]]
+    own /= np.repeat(np.maximum.reduceat(own, starts), stops - starts)  # or a light row is swamped
+    cumulative = np.r_[0, np.cumsum(own)]
     halves = cumulative[starts] + (cumulative[stops] - cumulative[starts]) * (1 - TIE) / 2
     medians = ordered.data[(cumulative.searchsorted(halves) - 1).clip(starts, stops - 1)]
     near = ordered.data <= np.repeat(3 * medians, stops - starts)

@@ -131,7 +131,8 @@ def fit_scaler(X: Rows, weights: np.ndarray, scaling: str | None) -> Scaler:
     # By the quartiles: where just over 5% of a column are not 0, its 95% quantile is their least.
     rare = (usual == third_quartile) & ((least[columns] < low) | (high < most[columns]))
     if rare.any():
-        reach, counts = sample.rare_reaches(columns[rare], usual := usual[rare])
+        usual = usual[rare]
+        reach, counts = sample.rare_reaches(columns[rare], usual)
         if sample is not whole and (few := counts < FEW_VALUES).any():
             reach[few], _ = whole.rare_reaches(columns[rare][few], usual[few])
         low[rare] = np.minimum(low[rare], usual - reach)

@@ -193,9 +193,8 @@ class SetsMixin:
 
     def _rows_and_ways(self, X: ArrayLike) -> tuple[Rows, np.ndarray]:
         rows = check_new_rows(self, X)
-        return rows, self._known.hold(rows).astype(int) if self._known else np.zeros(
-            rows.shape[0], int
-        )
+        repeats = self._known.hold(rows) if self._known else np.zeros(rows.shape[0])
+        return rows, repeats.astype(int)
 
     def _checked_answers(self, X: ArrayLike, significance: float) -> Answers:
         rows, ways = self._rows_and_ways(X)

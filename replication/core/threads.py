@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial, reduce
 from itertools import islice
+from operator import iadd
 from typing import TypeVar
 
 from joblib import cpu_count
@@ -83,6 +84,11 @@ def fold(
 def spread(work: Callable[[Item], None], items: Sequence[Item]) -> None:
     """Call `work` on each item, on any borrowed cores."""
     fold(work, items, lambda *_: None)
+
+
+def gather(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """The same, with each item's result."""
+    return fold(lambda item: [work(item)], items, iadd)
 
 
 def _runs(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

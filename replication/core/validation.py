@@ -65,7 +65,8 @@ def check_training_rows(
         raise ValueError("sample_weight is zero for every row.")
     if isinstance(model, RegressorMixin):
         return rows, _check_targets(y), weights
-    if _ready_labels(y) is None:  # those always pass, and the check sorts all the labels
+    # The check sorts all the labels. Whole numbers pass it, and so do words that repeat.
+    if y.dtype.kind not in "biu" and (_ready_labels(y) is None or 2 * len(pd.unique(y)) > len(y)):
         check_classification_targets(y)
     return rows, y, weights
 
@@ -127,6 +128,8 @@ def _ready_rows(model: BaseEstimator, X: Any) -> Rows | None:
     if X.ndim != 2 or 0 in X.shape or not all(map(_is_plain, types)):
         return None
     dtype = np.float32 if np.result_type(*types) == np.float32 else float
+    if isinstance(X, pd.DataFrame):
+        return X.to_numpy(dtype)  # `np.asarray` would make objects of flags among numbers
     return X.astype(dtype, copy=False) if type(X) is csr_array else np.asarray(X, dtype)
 
 
@@ -147,7 +150,7 @@ def _check_columns(model: BaseEstimator, X: Any, first: bool) -> None:
     """Record or compare the columns' number and names. scikit-learn words any complaint."""
     known = getattr(model, "feature_names_in_", None)
     if isinstance(X, pd.DataFrame):
-        same = not first and known is not None and np.array_equal(X.columns, known)
+        same = not first and known is not None and X.columns.equals(pd.Index(known, object))
     else:
         if first:
             model.n_features_in_ = X.shape[1]
@@ -200,6 +203,8 @@ def _refuse_non_numbers(X: Any) -> None:
 def _is_text(column: pd.Series) -> bool:
     if not is_string_dtype(column.dtype):  # object columns count as string columns
         return not is_numeric_dtype(column.dtype)
+    if infer_dtype(column) in ("floating", "integer", "boolean"):
+        return False
     words = column[[isinstance(cell, str | date | time | timedelta) for cell in column]]
     return bool(pd.to_numeric(words.astype(str), errors="coerce").isna().any())
 

@@ -15,7 +15,7 @@ UNSAVED = "#UNSAVED!"  # stands for a workbook's formula whose value the file la
 TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or over a thousand
 WITH_UNIT = re.compile(
     r"([-+]?)((?:[A-Z]{0,2}[$€£¥])?) ?(-?\d(?:[\d.,' ]*\d)?) ?"  # a sign, a currency, a number
-    r"(?![eE]\d)((?:[^\W\d_]|[%°℃$€£¥])[^\d\s]{0,7}[23]?|)"  # a unit, such as m2, but no exponent
+    r"(?![eE][-+]?\d)((?:[^\W\d_]|[%°℃$€£¥])[^\d\s]{0,7}[23]?|)"  # a unit, not an exponent
 )
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from replication.datasets.cells import DATE, MISSING, proved_mark
 from replication.datasets.columns import Marks
@@ -14,6 +15,7 @@ from replication.datasets.names import column_key
 
 # A float would round a longer code.
 PLAIN = {m: re.compile(rf"(?:-?\d{{1,15}}(?:[{m}]\d+)?(?:[eE][-+]?\d+)?\n)++") for m in ".,"}
+NUMBER_OBJECTS = ["floating", "integer", "mixed-integer-float"]  # as a mixed table's `values` hold
 
 
 def plain_columns(
@@ -38,6 +40,9 @@ def plain_numbers(texts: pd.DataFrame) -> tuple[pd.DataFrame, list[Any], str | N
     """The plain columns as floats, the names of those with a point, and the mark they prove."""
     numbers, pointed, proof = {}, [], None
     for name, cells in zip(texts.columns, texts.to_numpy(object).T.tolist(), strict=True):
+        if infer_dtype(cells) in NUMBER_OBJECTS:
+            numbers[name] = pd.to_numeric(np.array(cells, object)).astype(float)
+            continue
         try:
             text = "\n".join([cell for cell in cells if cell not in MISSING]) + "\n"
             if not PLAIN["."].fullmatch(text):

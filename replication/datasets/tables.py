@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
-from pandas.api.types import is_string_dtype
+from pandas.api.types import infer_dtype, is_string_dtype
 
 from replication.datasets.cells import MISSING, folded, parse
 from replication.datasets.columns import EMPTY, Column, Conventions, Marks, StrayWordError
 from replication.datasets.names import match
-from replication.datasets.plain import plain_numbers
+from replication.datasets.plain import NUMBER_OBJECTS, plain_numbers
 
 MANY_VALUES = 50  # text with more values, and a new one in most rows, is no set of categories
 
@@ -20,6 +20,8 @@ def learn_types(X: pd.DataFrame) -> tuple[Categories, Conventions]:
     """The dtype `category` declares a column nominal. Other text is typed as a file's is."""
     categories, numbers = {}, {}
     for name in _not_numbers(X):
+        if infer_dtype(X[name]) in NUMBER_OBJECTS:
+            continue
         column, declared = _column(X[name]), X[name].dtype == "category"
         if column.is_numeric and not declared:
             numbers[name] = column

@@ -65,7 +65,7 @@ class QRRecursion:
             whole = self._whole()
             R, Z = whole[:L, :L], whole[:L, L:]
             # No singular value of R is under 1/√C. If that clears the noise, none has to be cut.
-            if L * EPSILON * np.linalg.norm(whole[:, :L]) >= self.C**-0.5:
+            if L * EPSILON * np.sqrt(np.einsum("ij,ij", R, R)) >= self.C**-0.5:
                 return solve_ridge(R, Z, np.ones(L), np.inf)
             return lapack.dtrtrs(whole[:, :L], Z)[0]  # whole columns, which need no copy
 

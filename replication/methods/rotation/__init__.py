@@ -2,9 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from functools import reduce
 from numbers import Integral, Real
-from operator import iadd
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +18,7 @@ from replication.core.ridge import solve_ridge
 from replication.core.scaler import fit_scaler
 from replication.core.seeds import SEEDS, Seed, seeded_copies
 from replication.core.settings import check_count, check_penalty
-from replication.core.threads import borrowed_cores, fold
+from replication.core.threads import borrowed_cores, gather
 from replication.core.validation import (
     all_or_nothing,
     check_classes,
@@ -111,7 +109,7 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
             self.scaler_ = fit_scaler(rows, weights, self.scaling)
             # One BLAS thread a worker: sums round alike for any n_jobs, and no core is overbooked.
             with borrowed_cores():
-                self._train(members, self.scaler_(rows), labels, cuts, entropy)
+                self._train(members, rows, labels, cuts, entropy)
         return self
 
     @property
@@ -176,24 +174,26 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
         return cuts
 
     def _train(
-        self, members: list[Any], scaled: np.ndarray, y: np.ndarray, cuts: np.ndarray, entropy: int
+        self, members: list[Any], X: np.ndarray, y: np.ndarray, cuts: np.ndarray, entropy: int
     ) -> None:
+        scaled, folding = self.scaler_(X), _can_fold(members[0])
         columns = np.ascontiguousarray(scaled.T)
         ranges, sample_size = np.ptp(columns, axis=1), max(2, round(self.sample_fraction * len(y)))
+        if not folding:
+            scaled = columns.T  # which frees the first copy
 
-        def train(number: int) -> list[tuple[BaseEstimator, Rotation]]:
+        def train(number: int) -> tuple[BaseEstimator, Rotation]:
             member, rng = members[number], np.random.default_rng([entropy, number])
             rotation = fit_rotation(columns, ranges, cuts, sample_size, rng)
-            if _can_fold(member):
-                return [(_fit_folded(member, rotation, scaled, y), rotation)]
-            return [(member.fit(rotation(columns), y), rotation)]  # a rotated copy for each worker
+            if folding:
+                return _fit_folded(member, rotation, scaled, y), rotation
+            return member.fit(rotation(columns), y), rotation  # a rotated copy for each worker
 
         numbers = range(len(members))
-        if self.n_jobs is None and _can_fold(members[0]):  # a core each, as they copy no rows
-            trained = fold(train, numbers, iadd)
+        if folding and self.n_jobs is None:
+            trained = gather(train, numbers)
         else:
-            workers = Parallel(self.n_jobs, require="sharedmem")
-            trained = reduce(iadd, workers(map(delayed(train), numbers)))
+            trained = Parallel(self.n_jobs, require="sharedmem")(map(delayed(train), numbers))
         self.estimators_, self._rotations = map(list, zip(*trained, strict=True))
 
 

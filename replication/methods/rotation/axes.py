@@ -52,10 +52,10 @@ def fit_rotation(
     order = rng.permutation(width)
     for start, stop in pairwise([0, *cuts.tolist(), width]):
         if len(subset := order[start:stop]) == 1:
-            covariance, directions = np.zeros((1, 1)), np.ones((1, 1))
+            covariance, directions = ranges[subset, None] ** 2, np.ones((1, 1))
         else:
             rows = rng.choice(n_rows, sample_size, replace=False, shuffle=False)
-            covariance = _covariance(columns[subset], rows)
+            covariance = _covariance(columns, subset, rows)
             directions = rng.normal(size=covariance.shape)
         by_size.setdefault(len(subset), []).append((subset, covariance, directions))
     axes, variances = csr_array((width, width)), np.empty(width)
@@ -70,8 +70,11 @@ def fit_rotation(
     return Rotation(axes, flat)
 
 
-def _covariance(columns: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    sample = columns.take(np.sort(rows) if len(rows) > CACHED_ROWS else rows, axis=1)
+def _covariance(columns: np.ndarray, subset: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    rows = np.sort(rows) if len(rows) > CACHED_ROWS else rows
+    sample = np.empty((len(subset), len(rows)))
+    for feature, own in zip(subset.tolist(), sample, strict=True):
+        columns[feature].take(rows, out=own, mode="clip")  # which, unlike "raise", needs no buffer
     sample -= sample.sum(axis=1, keepdims=True) / len(rows)
     few = len(sample) <= 8  # for which BLAS's product is slow to start
     return (np.vecdot(sample[:, None], sample) if few else sample @ sample.T) / len(rows)
