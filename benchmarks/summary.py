@@ -22,16 +22,16 @@ def tables(races: pd.DataFrame, times: pd.DataFrame) -> list[Table]:
             _ranges(races, ["work", "unit"], "cores"),
         ),
         Table(
-            "`ELMClassifier` on four more tables: how many times as fast as hpelm.",
+            "The plain ELM on four more tables: how many times as fast as hpelm.",
             _ranges(plain, ["job"], "table"),
         ),
         Table(
-            "The other estimators: how many times as long as `ELMClassifier`. "
+            "The other estimators: how many times as long as the plain ELM. "
             "Each range covers the four tables, on one core and on two.",
             _ranges(others, ["estimator"], "job"),
         ),
         Table(
-            "`ELMClassifier` through other interfaces: how many times as long as on an array. "
+            "The plain ELM through other interfaces: how many times as long as on an array. "
             "The ranges cover the same cases.",
             _ranges(ways, ["interface"], "job"),
         ),

@@ -20,10 +20,10 @@ from timing import Job, race, seconds
 import replication as rp
 
 TABLES = {  # rows, columns and classes
-    "small": (700, 14, 2),
-    "tall": (60_000, 25, 2),
-    "wide": (1800, 1300, 3),
-    "many classes": (7000, 55, 45),
+    "small": (900, 11, 2),
+    "tall": (80_000, 32, 2),
+    "wide": (2200, 1500, 3),
+    "many classes": (5000, 70, 60),
 }
 ESTIMATORS: dict[str, Callable[[], Any]] = {
     "ELM": rp.ELMClassifier,
@@ -55,7 +55,7 @@ def _times(table: str, n_rows: int, width: int, n_classes: int) -> Iterator[tupl
     X, y = make_classification(
         n_rows + NEW_ROWS,
         width,
-        n_informative=10,
+        n_informative=8,
         n_classes=n_classes,
         weights=shares,
         random_state=1,
@@ -117,6 +117,6 @@ def _pipeline_jobs(model: Any, X: Any, y: Any, new: Any) -> Iterator[tuple[str, 
 
 
 def _timed(job: Job) -> float:
-    """The faster of two turns, since a first call fills caches. A long job gets one."""
+    """The fastest of three turns, since a first call fills caches. A long job gets one."""
     first = seconds(job, TURN)
-    return min(first, seconds(job, TURN)) if first < 0.3 else first
+    return min(first, seconds(job, TURN), seconds(job, TURN)) if first < 0.2 else first
