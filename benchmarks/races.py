@@ -134,12 +134,12 @@ def rotation_slope() -> Iterator[Figure]:
         return
     order = np.random.default_rng(0).permutation(len(labels))
     X, y = rp.make_encoder().fit_transform(table)[order], np.asarray(labels)[order]
-    model, tenth = rp.RotationEnsembleClassifier(n_estimators=4, random_state=0), len(y) // 10
+    model, tenth = rp.RotationEnsembleClassifier(random_state=0), len(y) // 10
     jobs = {
         "all rows": partial(model.fit, X, y),
         "a tenth": partial(model.fit, X[:tenth], y[:tenth]),
     }
-    growth = ratio("4 rotated ELMs, fit, Kddcup99", "slope of log time on log rows", jobs, 2)
+    growth = ratio("20 rotated ELMs, fit, Kddcup99", "slope of log time on log rows", jobs, 1)
     yield growth._replace(value=np.log10(growth.value))
 
 

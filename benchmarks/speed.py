@@ -24,7 +24,7 @@ CORES = {"one core": 1, "two cores": 2}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=4, help="whole runs, of about 9 minutes each")
+    parser.add_argument("--runs", type=int, default=4, help="whole runs, of about 11 minutes each")
     parser.add_argument("--docs", action="store_true", help=f"rewrite docs/{PAGE.name} too")
     options = parser.parse_args()
     results = [_in_new_process(run, cores) for run in range(options.runs) for cores in CORES]

@@ -39,7 +39,8 @@ def predict_codes(H: Features, coefs: np.ndarray) -> np.ndarray:
         estimate = _estimator(layer, coefs)
         if estimate(X[:: n_rows // TRIAL_ROWS])[1].mean() > 0.25:
             return leading_codes(multiply(H, coefs))
-        spread(fill, row_blocks(H))
+        wide = X.shape[1] > layer.width  # a block is then mostly its scaled rows, in float64
+        spread(fill, row_blocks(H, dtype=float if wide else np.float32))
     return codes
 
 
