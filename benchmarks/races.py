@@ -109,8 +109,8 @@ def one_row() -> Iterator[Figure]:
         "conformal set for one row, after 50,000 x 40": lambda: conformal.predict_set(
             next(rows)[0]
         ),
-        "`partial_fit` of one row": lambda: stream.partial_fit(*next(rows)),
-        "`predict` and `partial_fit` of one row in turn": predict_and_learn,
+        "partial_fit of one row": lambda: stream.partial_fit(*next(rows)),
+        "predict and partial_fit of one row in turn": predict_and_learn,
     }
     for work, job in jobs.items():
         pair = {"ours": job, "plain": lambda: plain.predict(next(rows)[0])}
