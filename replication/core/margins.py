@@ -7,7 +7,7 @@ import numpy as np
 
 from replication.core.features import Features
 from replication.core.layer import HiddenLayer
-from replication.core.products import Pair, multiply
+from replication.core.products import Pair, cheap_outputs, multiply
 from replication.core.rows import row_blocks
 from replication.core.threads import borrowed_cores, spread
 
@@ -46,7 +46,7 @@ def predict_codes(H: Features, coefs: np.ndarray) -> np.ndarray:
 
 def _estimator(layer: HiddenLayer, coefs: np.ndarray) -> Callable[[np.ndarray], Pair]:
     """What gives some rows' outputs from float32, and whether each row's label is in doubt."""
-    scale, shift = layer.scale_and_shift
+    scale, _ = layer.scale_and_shift
     # A sum of n products is off by at most n roundings of their sizes. No activation is steeper
     # than 1, or larger than both 1 and its sum, which is at most |z| |w|.
     errors = (sum(layer.matrix.shape) + 20) * scale * (ROUNDING * np.abs(coefs) + TINY)
@@ -59,7 +59,7 @@ def _estimator(layer: HiddenLayer, coefs: np.ndarray) -> Callable[[np.ndarray], 
         terms = layer.terms(X, float).astype(np.float32)
         Z = np.empty((len(X), layer.width), np.float32)
         rounded.activate(terms, Z)
-        outputs = scale * (Z @ coefs.astype(np.float32) + shift * coefs.sum(axis=0))
+        outputs = cheap_outputs(layer, Z, coefs)
         bound = at_least + for_each_norm * np.sqrt(np.vecdot(terms, terms))
         margins = _margins(outputs)
         return outputs, ~((margins > 2 * bound) & (margins < np.inf))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.linalg import lapack
 
-from replication.core.features import Features
+from replication.core.features import FeatureMap, Features
 from replication.core.rows import row_blocks
 from replication.core.threads import borrowed_cores, fold, spread
 
@@ -47,7 +47,7 @@ def multiply(H: Features, coefs: np.ndarray) -> np.ndarray:
     outputs = np.empty((H.shape[0], columns.shape[1]))
 
     def fill(rows: slice) -> None:
-        outputs[rows] = _outputs(H, H.map.cheap_form(H.X[rows]), columns)
+        outputs[rows] = cheap_outputs(H.map, H.map.cheap_form(H.X[rows]), columns)
 
     with borrowed_cores():
         spread(fill, row_blocks(H, KERNEL_ROWS if H.map.is_kernel else None))
@@ -95,7 +95,7 @@ def misfit(H: Features, T: np.ndarray, weights: np.ndarray, coefs: np.ndarray) -
 
     def part(rows: slice) -> np.ndarray:
         Z = H.map.cheap_form(H.X[rows])
-        errors = _outputs(H, Z, coefs).T.copy()  # a row for each column, which NumPy is quick on
+        errors = cheap_outputs(H.map, Z, coefs).T.copy()  # NumPy is quicker on long rows
         errors[: T.shape[1]] -= T[rows].T
         errors *= weights[rows]
         return _times(Z.T, errors.T) + shift * errors.sum(axis=1)
@@ -118,10 +118,10 @@ def add_rows(triangle: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return lapack.dtpqrt(0, columns_at_once, triangle, np.asarray_chkfinite(rows))[0]
 
 
-def _outputs(H: Features, Z: np.ndarray, coefs: np.ndarray) -> np.ndarray:
-    """H β, from some rows of the cheap form."""
-    scale, shift = H.map.scale_and_shift
-    return scale * (_times(Z, coefs) + shift * coefs.sum(axis=0))
+def cheap_outputs(feature_map: FeatureMap, Z: np.ndarray, coefs: np.ndarray) -> np.ndarray:
+    """H β, from some rows of the cheap form. Their product with β is taken in Z's precision."""
+    scale, shift = feature_map.scale_and_shift
+    return scale * (_times(Z, coefs.astype(Z.dtype, copy=False)) + shift * coefs.sum(axis=0))
 
 
 def _times(M: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -18,19 +18,12 @@ from replication.frames import IndexedRows
 from replication.wording import listed
 
 
-def p_values(
-    calibration: ArrayLike,
-    scores: ArrayLike,
-    ties: ArrayLike = 1.0,
-    *,
-    shares: np.ndarray | None = None,
-) -> np.ndarray:
+def p_values(calibration: ArrayLike, scores: ArrayLike, ties: ArrayLike = 1.0) -> np.ndarray:
     """The share of the n calibration scores, and of the score itself, that are no larger.
 
     A large score is a typical one. `calibration` is one list for all the scores, or has a list
     for each along its last axis. Each tie, the score's own included, counts as `ties`: uniform
-    random numbers in the shape of `scores` give smoothed p-values. With `shares`, each score in
-    one list counts as that part of a score.
+    random numbers in the shape of `scores` give smoothed p-values.
     """
     calibration, scores = np.asarray(calibration, dtype=float), np.asarray(scores, dtype=float)
     weight = np.asarray(ties, dtype=float)
@@ -46,12 +39,10 @@ def p_values(
     if calibration.ndim > 1:
         below = np.count_nonzero(calibration < scores[..., None], axis=-1)
         up_to = np.count_nonzero(calibration <= scores[..., None], axis=-1)
-        total: float = calibration.shape[-1]
     else:
-        ranking = Ranking.of(calibration, shares)
+        ranking = Ranking.of(calibration)
         below, up_to = ranking.count(scores, "left"), ranking.count(scores, "right")
-        total = ranking.total
-    return (below + weight * (up_to - below + 1)) / (total + 1)
+    return (below + weight * (up_to - below + 1)) / (calibration.shape[-1] + 1)
 
 
 @dataclass(frozen=True)
