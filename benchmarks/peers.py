@@ -48,11 +48,11 @@ def hpelm_predict(model: Any, X: np.ndarray, batch: int = 1000) -> Job:
     return lambda: own.predict(X).argmax(axis=1)
 
 
-def best_hpelm(job_for: Callable[[int], Job], rounds: int = 1) -> tuple[str, Job]:
+def best_hpelm(job_for: Callable[[int], Job]) -> tuple[str, Job]:
     """The name and the job of the fastest set-up: first of the threads, and then of the batch."""
-    threads = fastest(with_each_limit(job_for(1000)), rounds)
+    threads = fastest(with_each_limit(job_for(1000)))
     jobs = {f"hpelm ({threads}, batch {n})": with_each_limit(job_for(n))[threads] for n in BATCHES}
-    name = fastest(jobs, rounds)
+    name = fastest(jobs)
     return name, jobs[name]
 
 

@@ -3,12 +3,13 @@
 import csv
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
 import pandas as pd
+from timing import seconds
 
 from replication import load_dataset
 
@@ -41,12 +42,6 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 
-def seconds(read: Callable[[Path], object], path: Path) -> float:
-    start = perf_counter()
-    read(path)
-    return perf_counter() - start
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # of the identifier that is left out
     print("| Table | MB | pandas, s | `load_dataset`, s | Ratio |\n|:--|--:|--:|--:|--:|")
@@ -56,9 +51,8 @@ if __name__ == "__main__":
             quoting = csv.QUOTE_NONNUMERIC if "quotes" in name else csv.QUOTE_MINIMAL
             table["y"] = RANDOM.choice(["ill", "well"], len(table))
             table.to_csv(path, index=False, quoting=quoting)
-            times = [
-                [seconds(f, path) for f in (pd.read_csv, load_dataset)] for _ in range(REPEATS)
-            ]
+            reads = partial(pd.read_csv, path), partial(load_dataset, path)
+            times = [[seconds(read, turn=0) for read in reads] for _ in range(REPEATS)]
             peer, ours = np.median(times, axis=0)
             size = path.stat().st_size / 1e6
             print(f"| {name} | {size:.0f} | {peer:.2f} | {ours:.2f} | {ours / peer:.1f} |")

@@ -86,8 +86,9 @@ def _times(table: str, n_rows: int, width: int, n_classes: int) -> Iterator[tupl
 
 def _hpelm_jobs(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> dict[str, Job]:
     _, fit = best_hpelm(partial(hpelm_fit, X, y, 200, 10))
-    _, predict = best_hpelm(partial(hpelm_predict, fit(), new))
-    return {"fit": fit, "predict": predict, "one row": hpelm_predict(fit(), new[:1])}
+    model = fit()
+    _, predict = best_hpelm(partial(hpelm_predict, model, new))
+    return {"fit": fit, "predict": predict, "one row": hpelm_predict(model, new[:1])}
 
 
 def _jobs(model: Any, X: Any, y: np.ndarray, new: Any) -> Iterator[tuple[str, Job]]:

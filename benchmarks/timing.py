@@ -39,8 +39,8 @@ def race(jobs: Mapping[str, Job], rounds: int) -> pd.Series:
     return pd.DataFrame(turns).min()
 
 
-def fastest(jobs: Mapping[str, Job], rounds: int = 1) -> str:
-    return str(race(jobs, rounds).idxmin()) if len(jobs) > 1 else next(iter(jobs))
+def fastest(jobs: Mapping[str, Job]) -> str:
+    return str(race(jobs, rounds=1).idxmin()) if len(jobs) > 1 else next(iter(jobs))
 
 
 def ratio(work: str, unit: str, jobs: Mapping[str, Job], rounds: int = 5) -> Figure:
