@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: quick full publish test test-install refresh benchmark
+.PHONY: quick full redraw publish test test-install refresh benchmark
 
 quick: $(READY)
 	$(BIN)/replicate
 
 full: $(READY)
 	$(BIN)/replicate --full
+	$(MAKE) publish
+
+# Makes the committed runs' tables, figures and notebooks again, from their stored results.
+redraw: $(READY)
+	$(BIN)/replicate --from-results figures/full --out figures/full
 	$(MAKE) publish
 
 # Rewrites the scoreboard, and all else that is generated from figures/full.

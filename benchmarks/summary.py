@@ -4,8 +4,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from replication import Table
-from replication.study.style import use_style
+from replication.report import Table
+from replication.report.style import style
 
 CASE = ["run", "cores", "table", "estimator", "interface", "job"]
 
@@ -54,7 +54,7 @@ def worst_gaps(times: pd.DataFrame, count: int = 15) -> str:
 
 
 def plot(races: pd.DataFrame) -> plt.Figure:
-    use_style()
+    plt.style.use(style())
     figure, ax = plt.subplots(figsize=(8, 4.2))
     races = races[races["unit"].str.contains("hpelm")]
     places, works = pd.factorize(races["work"])

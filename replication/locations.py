@@ -1,5 +1,6 @@
 """Where the bundled data and the notebooks are: inside an installed package, beside a checkout."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,28 @@ def full_parameters(notebook: str) -> dict[str, Any]:
     return yaml.safe_load((NOTEBOOKS / "full" / f"{notebook}.yaml").read_text(encoding="utf-8"))
 
 
+def outputs(notebook: str) -> dict[str, Any]:
+    return yaml.safe_load((NOTEBOOKS / "outputs.yaml").read_text("utf-8")).get(notebook, {})
+
+
 def output_names(notebook: str) -> list[str]:
     """The files that a notebook may write."""
-    listed = yaml.safe_load((NOTEBOOKS / "outputs.yaml").read_text(encoding="utf-8"))
     kinds = {"tables": [".csv", ".md", ".tex"], "figures": [".png", ".pdf"], "files": [""]}
     return [
         stem + ending
-        for entry in (listed["all"], listed.get(notebook, {}))
-        for kind, stems in entry.items()
-        for stem in stems.split()
-        for ending in kinds[kind]
+        for entry in (outputs("all"), outputs(notebook))
+        for kind, endings in kinds.items()
+        for stem in entry.get(kind, "").split()
+        for ending in endings
     ]
+
+
+def csv_path(folder: Path, name: str) -> Path:
+    """A large table is committed compressed."""
+    plain = folder / f"{name}.csv"
+    return plain if plain.exists() else plain.with_suffix(".csv.gz")
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

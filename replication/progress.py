@@ -29,20 +29,20 @@ def progress_bar(description: str, total: int, **style: Any) -> Iterator[tqdm]:
     line = _NotebookLine()
     try:
         with tqdm(None, description, total, file=line, mininterval=1, ascii=False, **style) as bar:
+            line.bar = bar
             yield bar
     finally:
-        line.clear()
+        line.output.update({}, raw=True)
 
 
 class _NotebookLine:
     """A file whose last line is shown in an empty output. nbval does not see the updates."""
 
     def __init__(self) -> None:
-        self._output = display({}, raw=True, display_id=True)
+        self.output = display({}, raw=True, display_id=True)
+        self.bar: tqdm | None = None
 
     def write(self, text: str) -> None:
-        if text.strip():
-            self._output.update({"text/plain": text.strip()}, raw=True)
-
-    def clear(self) -> None:
-        self._output.update({}, raw=True)
+        if text.strip():  # the metadata is for the bar of `replicate`
+            counts = {} if self.bar is None else {"progress": [self.bar.n, self.bar.total]}
+            self.output.update({"text/plain": text.strip()}, raw=True, metadata=counts)

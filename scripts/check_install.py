@@ -25,6 +25,10 @@ def refuse(event, arguments):
 
 sys.addaudithook(refuse)
 """
+BENCHMARK = """
+from replication import ELMClassifier, benchmark
+assert "stored" in set(benchmark({"mine": ELMClassifier()}, "glass5").results["experiment"])
+"""
 
 
 def check(source: str, python: str, pinned: bool, folder: Path) -> None:
@@ -45,12 +49,13 @@ def check(source: str, python: str, pinned: bool, folder: Path) -> None:
     run(programs / "replicate", PAPER)
     if _claims(folder / "figures" / "quick") != _claims(FULL):
         sys.exit("The installed package judged other claims than the committed run.")
-    print(f"\nInstalled from {source}, it replicates {PAPER} offline.")
+    run(programs / "python", "-c", BENCHMARK)
+    print(f"\nInstalled from {source}, it replicates {PAPER} and runs a benchmark offline.")
 
 
 def _claims(runs: Path) -> set[str]:
     with (runs / PAPER / "claims.csv").open(encoding="utf-8") as file:
-        return {row["claim"] for row in csv.DictReader(file)}
+        return {row["id"] for row in csv.DictReader(file)}
 
 
 if __name__ == "__main__":

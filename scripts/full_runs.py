@@ -1,10 +1,13 @@
 """Read the committed full runs."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from replication import locations
 
 ROOT = Path(__file__).resolve().parent.parent
 FULL = ROOT / "figures" / "full"
@@ -24,9 +27,7 @@ def runs() -> list[str]:
 
 
 def csv_path(run: str, name: str) -> Path:
-    """A large table is committed compressed."""
-    plain = FULL / run / f"{name}.csv"
-    return plain if plain.exists() else plain.with_suffix(".csv.gz")
+    return locations.csv_path(FULL / run, name)
 
 
 def verdict_tables(run: str) -> list[str]:
@@ -47,13 +48,13 @@ def record(run: str) -> dict[str, Any]:
     return json.loads((FULL / run / "run.json").read_text(encoding="utf-8"))
 
 
-def matching(run: str, table: str, pattern: str) -> pd.DataFrame:
-    """The comparisons whose name matches a regular expression."""
-    parts = comparisons(run, table)
-    return parts[names(parts).str.contains(pattern)]
+def parts_of(run: str, id: str, readings: Sequence[str] = ("",)) -> pd.DataFrame:
+    """A claim's comparisons under these readings, with the `table` that holds each."""
+    parts = pd.concat(comparisons(run, name).assign(table=name) for name in verdict_tables(run))
+    return parts[(parts["id"] == id) & parts["reading"].isin(readings)]
 
 
 def names(parts: pd.DataFrame) -> pd.Series:
-    """Each as "claim | reading | comparison", which heads its column in the by-split file."""
-    words = parts[["claim", "reading", "comparison"]]
+    """Each as "id | reading | comparison", which heads its column in the by-split file."""
+    words = parts[["id", "reading", "comparison"]]
     return words.agg(lambda row: " | ".join(filter(None, row)), axis=1)

@@ -4,26 +4,33 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 import full_runs
-from replication.study.style import BLUE, RED, add_legend, use_style
+from replication.report.style import BLUE, RED, add_legend, style
 from replication.study.verdicts import FAILS, HOLDS, UNCLEAR
 
-# A panel's title, and the pattern of its comparisons. Each is claimed to be above zero.
+# A panel's title, its claim and its readings. Each comparison is claimed to be above zero.
 PANELS = {
-    "01_csd_elm": ("CSD-ELM has the best G-mean and F1", r"^4\..*\| tuned in training"),
-    "02_fcm_elm": ("FCM-ELM beats ELM", r"^1\..*all sets \| proportional"),
-    "03_boosted_os_elm": ("Boosted OS-ELM beats its weak learners", r"^1\..*\| weighted"),
-    "04_rotation_elm": ("R-ELM-C is the most accurate", r"^1\."),
-    "05_conformal_elm": ("ELM-JCP has the smallest sets", r"^2\."),
-    "06_head_to_head": ("Ours: AutoELM leads a balanced forest", r"^1\..*\| (?:all sets|held out)"),
+    "01_csd_elm": ("CSD-ELM has the best G-mean and F1", "csd-4", ["tuned in training"]),
+    "02_fcm_elm": ("FCM-ELM beats ELM", "fcm-1", ["proportional"]),
+    "03_boosted_os_elm": ("Boosted OS-ELM beats its weak learners", "boost-1", ["weighted"]),
+    "04_rotation_elm": ("R-ELM-C is the most accurate", "rot-1", [""]),
+    "05_conformal_elm": ("ELM-JCP has the smallest sets", "jcp-2", [""]),
+    "06_head_to_head": (
+        "Ours: AutoELM leads a balanced forest",
+        "auto-1",
+        ["all sets", "held out"],
+    ),
 }
 LOOKS = {HOLDS: (BLUE, "o"), UNCLEAR: ("#777777", "s"), FAILS: (RED, "X")}
 
 
 def draw() -> Figure:
-    use_style()
+    plt.style.use(style())
     figure, axes = plt.subplots(3, 2, figsize=(10.5, 5.6), height_ratios=[4, 7, 8])
-    for ax, (run, (title, pattern)) in zip(axes.flat, PANELS.items(), strict=True):
-        parts = full_runs.matching(run, "verdicts", pattern).reset_index()
+    for ax, (run, (title, id, readings)) in zip(axes.flat, PANELS.items(), strict=True):
+        parts = full_runs.parts_of(run, id, readings)
+        if id == "fcm-1":  # of each metric, the comparison over all sets comes first
+            parts = parts.groupby(parts["comparison"].str.partition(",")[0]).head(1)
+        parts = parts.reset_index()
         for verdict, (color, marker) in LOOKS.items():
             bars = parts[parts["verdict"] == verdict]
             ax.hlines(bars.index, bars["low"], bars["high"], color=color)

@@ -7,44 +7,67 @@ from pathlib import Path
 
 import overview
 import scoreboard
+import stored_rivals
 from full_runs import FULL, HEAD_TO_HEAD, PAPERS, ROOT, runs
-from replication.study.folder import HIDDEN
+from replication.report.folder import HIDDEN
+from replication.study.benchmarking import STORED
 
 PAGES = [ROOT / "README.md", ROOT / "docs" / "findings.md", FULL / "README.md"]
 LARGE = 3_000_000  # bytes; a larger table is compressed, to keep the folder under 30 MB
 
-# The comparisons that docs/findings.md discusses: a verdict table, a pattern and a label.
-KEY_COMPARISONS: dict[str, list[tuple[str, str, str]]] = {
+# The comparisons that docs/findings.md discusses: a claim, a reading, a comparison and a label.
+TRAINING, KEEL = "tuned in training", "all KEEL sets, tuned in training"
+KEY_COMPARISONS: dict[str, list[tuple[str, str, str, str]]] = {
     "01_csd_elm": [
-        ("verdicts", r"\| tuned in training \| WELM - ELM, G", "WELM - ELM, G-mean"),
-        ("verdicts", r"\| tuned in training \| CSD-ELM - WELM, G", "CSD-ELM - WELM, G-mean"),
-        ("verdicts", r"sets, tuned in training \| CSD-ELM - WELM, G", "the same on all KEEL sets"),
+        ("csd-1", TRAINING, "WELM - ELM, G-mean", "WELM - ELM, G-mean"),
+        ("csd-4", TRAINING, "CSD-ELM - WELM, G-mean", "CSD-ELM - WELM, G-mean"),
+        ("csd-4", KEEL, "CSD-ELM - WELM, G-mean", "the same on all KEEL sets"),
     ],
     "02_fcm_elm": [
-        ("verdicts", r"proportional \| G-mean, all", "FCM-ELM - ELM, G-mean"),
-        ("verdicts", r"proportional \| G-mean, best heavy", "the same on its best heavy set"),
-        ("verdicts", r"proportional \| AUC, all", "FCM-ELM - ELM, AUC"),
-        ("controls", r"beats ELM, ridge penalty \| AUC", "the same with a ridge penalty"),
-        ("controls", r"RUS-ELM, no penalty \| G-mean", "FCM-ELM - random undersampling, G-mean"),
+        ("fcm-1", "proportional", "G-mean, all sets", "FCM-ELM - ELM, G-mean"),
+        (
+            "fcm-2",
+            "proportional",
+            "G-mean, best heavy set (abalone19)",
+            "the same on its best heavy set",
+        ),
+        ("fcm-1", "proportional", "AUC, all sets", "FCM-ELM - ELM, AUC"),
+        ("fcm-elm-ridge", "AUC", "FCM-ELM less ELM", "the same with a ridge penalty"),
+        ("fcm-rus-elm", "G-mean", "FCM-ELM less RUS-ELM", "FCM-ELM - random undersampling, G-mean"),
     ],
     "03_boosted_os_elm": [
-        ("verdicts", r"^1.*\| weighted \| L = 50", "boosted OS-ELM - its learners, L = 50"),
-        ("verdicts", r"^2.*\| weighted \| L = 50", "boosted OS-ELM - boosted ELM, L = 50"),
-        ("controls", r"page-blocks0.*printed", "the same at L = 250 on page-blocks0"),
-        ("controls", r"page-blocks0.*QR", "the same with the QR update"),
+        ("boost-1", "weighted", "L = 50", "boosted OS-ELM - its learners, L = 50"),
+        ("boost-2", "weighted", "L = 50", "boosted OS-ELM - boosted ELM, L = 50"),
+        (
+            "boost-gap-page-blocks0",
+            "printed update",
+            "accuracy (page-blocks0)",
+            "the same at L = 250 on page-blocks0",
+        ),
+        (
+            "boost-gap-page-blocks0",
+            "QR update",
+            "accuracy (page-blocks0)",
+            "the same with the QR update",
+        ),
     ],
     "04_rotation_elm": [
-        ("verdicts", r"^1.* - ROF", "R-ELM-C - rotation forest of trees"),
-        ("verdicts", r"^2", "R-ELM-C - a vote of unrotated ELMs"),
-        ("verdicts", r"^5", "time against rows on Kddcup99"),
-        ("additions", r" - tuned wide ELM", "R-ELM-C - one tuned ELM with as many nodes"),
+        ("rot-1", "", "R-ELM-C - ROF", "R-ELM-C - rotation forest of trees"),
+        ("rot-2", "", "R-ELM-C - ELM", "R-ELM-C - a vote of unrotated ELMs"),
+        ("rot-5", "", "growth (kddcup99)", "time against rows on Kddcup99"),
+        ("rot-wide", "", "R-ELM-C - tuned wide ELM", "R-ELM-C - one tuned ELM with as many nodes"),
     ],
     "05_conformal_elm": [
-        ("verdicts", r"^1.* at 0.05", "error - ε at ε = 0.05"),
-        ("additions", r"^ELM-JCP keeps.*rare", "the same on the rare class of yeast6"),
-        ("additions", r"^ELM-JCP per class.*rare", "the same, calibrated per class"),
-        ("verdicts", r"SVM-ICP - ELM-JCP at 0.05", "set size, SVM-ICP - ELM-JCP"),
-        ("controls", r"tuned, rivals not \| SVM-ICP.* at 0.05", "the same with ELM-JCP tuned"),
+        ("jcp-1", "", "error - ε at 0.05", "error - ε at ε = 0.05"),
+        ("jcp-rare", "", "error - ε, rare class (yeast6)", "the same on the rare class of yeast6"),
+        ("jcp-per-class", "", "error - ε, rare class (yeast6)", "the same, calibrated per class"),
+        ("jcp-2", "", "SVM-ICP - ELM-JCP at 0.05", "set size, SVM-ICP - ELM-JCP"),
+        (
+            "jcp-2",
+            "ELM-JCP tuned, rivals not",
+            "SVM-ICP - tuned ELM-JCP at 0.05",
+            "the same with ELM-JCP tuned",
+        ),
     ],
 }
 
@@ -92,4 +115,5 @@ if __name__ == "__main__":
             compress(table)
     for page in PAGES:
         page.write_text(current_text(page), encoding="utf-8")
+    STORED.write_bytes(gzip.compress(stored_rivals.csv_text().encode(), mtime=0))
     overview.draw().savefig(FULL / "overview.png")

@@ -6,9 +6,9 @@ import pandas as pd
 
 import full_runs
 from full_runs import HEAD_TO_HEAD, PAPERS
-from replication.study.report import interval_text, range_text
-from replication.study.tables import markdown_text
-from replication.study.verdicts import FAILS, HOLDS, UNCLEAR, claim
+from replication.report.claims import interval_text, overview, range_text, titles
+from replication.report.tables import markdown_text
+from replication.study.verdicts import FAILS, HOLDS, UNCLEAR
 
 
 def scoreboard() -> str:
@@ -16,9 +16,9 @@ def scoreboard() -> str:
     rows = []
     for run, (method, topic) in PAPERS.items():
         cells: dict[str, list[str]] = {HOLDS: [], UNCLEAR: [], FAILS: []}
-        parts, verdicts = _whole_claims(full_runs.headline(run)), _verdicts_by_reading(run)
+        parts, verdicts = full_runs.headline(run), _verdicts_by_reading(run)
         for statement, verdict in verdicts.iloc[:, 0].items():
-            holding = parts.loc[parts["claim"] == statement, "verdict"] == HOLDS
+            holding = parts.loc[titles(parts) == statement, "verdict"] == HOLDS
             share = f" ({holding.sum()}/{len(holding)})" if 0 < holding.mean() < 1 else ""
             disputed = " †" if verdicts.loc[statement].nunique() > 1 else ""
             cells[verdict].append(markdown_text(statement) + share + disputed)
@@ -37,18 +37,18 @@ def tally() -> str:
 
 def readings(run: str) -> str:
     """A run's claims under each reading, the headline first."""
-    verdicts = _verdicts_by_reading(run).fillna("").rename(columns={"": "verdict"})
+    verdicts = _verdicts_by_reading(run).fillna("")
     rows = [map(markdown_text, row) for row in verdicts.itertuples()]
     files = ", ".join(_verdict_files(run, "../figures/full/"))
     return f"{_table(['Claim', *verdicts], rows)}\n\nAll intervals: {files}."
 
 
-def key_comparisons(run: str, picks: Sequence[tuple[str, str, str]]) -> str:
-    """Each pick is a verdict table, a pattern of "claim | reading | comparison", and a label."""
+def key_comparisons(run: str, picks: Sequence[tuple[str, str, str, str]]) -> str:
+    """Each pick is a claim's id, a reading, one of its comparisons, and a label."""
     rows = []
-    for table, pattern, label in picks:
-        ((_, part),) = full_runs.matching(run, table, pattern).iterrows()
-        link = f"[{part['verdict']}](../figures/full/{run}/{table}.md)"
+    for id, reading, comparison, label in picks:
+        part = full_runs.parts_of(run, id, [reading]).set_index("comparison").loc[comparison]
+        link = f"[{part['verdict']}](../figures/full/{run}/{part['table']}.md)"
         rows.append([f"{label}, {part['unit']}", interval_text(part), range_text(part), link])
     return _table(["Comparison", "Estimate (95% interval)", "Claimed", "Verdict"], rows)
 
@@ -60,7 +60,7 @@ def auto_elm() -> str:
         *leads, _ = measures["AutoELM"] - measures["forest"]
         *_, time = measures["AutoELM"] / measures["forest"]
         rows.append([sets, *(f"{lead:+.1f}" for lead in leads), f"{time:.2f} of the forest's"])
-    return _table(["KEEL sets", "G-mean", "ROC AUC", "Average precision", "CPU time"], rows)
+    return _table(["KEEL sets", "G-mean", "ROC AUC", "Average precision", "Time"], rows)
 
 
 def index() -> str:
@@ -82,21 +82,11 @@ def index() -> str:
     return _table(["Executed copy", "Verdicts", "Per fold", "Time", "Machine", "Commit"], rows)
 
 
-def _whole_claims(parts: pd.DataFrame) -> pd.DataFrame:
-    """A notebook may judge a claim in pieces, named "claim: piece"."""
-    return parts.assign(claim=parts["claim"].str.partition(":")[0])
-
-
 def _verdicts_by_reading(run: str) -> pd.DataFrame:
     """A row a claim of the paper, and a column for each reading, also those among the controls."""
     tables = [full_runs.comparisons(run, name) for name in full_runs.verdict_tables(run)]
-    parts = _whole_claims(pd.concat(tables))
-    statements = _whole_claims(tables[0])["claim"].unique()
-    parts = parts[parts["claim"].isin(statements)]
-    verdicts = parts.groupby(["claim", "reading"])["verdict"].agg(
-        lambda found: claim("", [found.to_frame("verdict")])["claim_verdict"].iloc[0]
-    )
-    return verdicts.unstack().loc[statements, parts["reading"].unique()]
+    parts = pd.concat(tables, ignore_index=True)
+    return overview("", parts[parts["id"].isin(tables[0]["id"])]).cells.set_index("claim")
 
 
 def _evidence(run: str, folder: str) -> str:

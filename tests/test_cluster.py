@@ -18,6 +18,7 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.model_selection import StratifiedKFold
 
 import replication as rp
+from replication.locations import NOTEBOOKS
 from replication.study import cluster
 
 CV = StratifiedKFold(6, shuffle=True)
@@ -86,7 +87,7 @@ def make_trial(before=lambda split: None):
 
 def assert_local_scores(results):
     expected = rp.run(make_trial(), DATA, CV)
-    columns = expected.columns.drop(["seconds", "process"])
+    columns = expected.columns.drop(["seconds", "total_seconds", "process"])
     assert_frame_equal(results[columns], expected[columns], check_exact=True)
 
 
@@ -96,6 +97,14 @@ def test_the_scores_of_a_local_run_from_both_workers_with_pieces_saved_here(shar
     assert_local_scores(results)
     again = rp.run(make_trial(), DATA, CV, saved=rp.SavedPieces(tmp_path, ""))
     assert_frame_equal(again, results, check_exact=True)
+
+
+def test_a_benchmark_on_the_cluster(shared):
+    given = {"mine": BaggingClassifier()}, ["glass5", "labor"]
+    before = len(shared.client.get_task_stream())
+    found = rp.benchmark(*given, rivals="WELM", scheduler=shared.address)
+    assert len(shared.client.get_task_stream()) - before == 3 * (1 + 5)
+    assert repr(found) == repr(rp.benchmark(*given, rivals="WELM", n_jobs=1))
 
 
 def test_a_data_set_is_sent_once(shared, monkeypatch):
@@ -174,7 +183,7 @@ def test_a_notebook_sends_its_fits_to_the_scheduler(shared, tmp_path):
     given = {"datasets": "glass5", "repeats": 1, "folds": 3, "n_clusters": 4, "n_hidden": 30}
     given |= {"sweep_n_hidden": 5, "sweep_C": 1, "output_dir": "out", "scheduler": shared.address}
     flags = [str(word) for item in given.items() for word in ("-p", *item)]
-    notebook = rp.locations.NOTEBOOKS / "02_fcm_elm.ipynb"
+    notebook = NOTEBOOKS / "02_fcm_elm.ipynb"
     before = len(shared.client.get_task_stream())
     command = [sys.executable, "-m", "papermill", notebook, "o.ipynb", *flags]
     subprocess.run(command, cwd=tmp_path, check=True)

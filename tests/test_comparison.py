@@ -1,5 +1,8 @@
 """The parts of the head-to-head and of the notebook for users' data."""
 
+from itertools import product
+
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +11,12 @@ from sklearn.datasets import make_classification
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import replication as rp
-from replication.study.runner import number_classes
+from replication.datasets.inputs import load_inputs
+from replication.papers.your_data import class_table
+from replication.papers.your_data.coverage import coverage_by_class
+from replication.report import mean_table
+from replication.study.scoring import QUALITY, class_rows
+from replication.study.splits import number_classes
 
 
 def split_of(weights):
@@ -22,7 +30,7 @@ def split_of(weights):
 @pytest.mark.parametrize("method", rp.contenders(0))
 def test_each_contender_finds_the_rare_class_and_is_scored_as_the_libraries_do(method, weights):
     split, model = split_of(weights), rp.contenders(0)[method]
-    row, X, y = rp.comparison_scores(method, model, split), split.X_test, split.y_test
+    row, X, y = rp.scores(method, model, split), split.X_test, split.y_test
     outputs = getattr(model, "predict_proba", None) or model.decision_function
     outputs = outputs(X).reshape(len(X), -1)
     truth = np.eye(len(weights))[y]
@@ -50,7 +58,7 @@ def test_the_leaderboard_counts_each_set_once_and_ranks_count_each_source_once()
     scores = {"a1": [0.9, 0.5, 0.1], "a2": [0.9, 0.5, 0.1], "b": [0.1, 0.8, 0.5]}
     results = pd.DataFrame(
         {"dataset": name, "split": split, "n_train": 9, "n_test": 9, "method": method}
-        | dict.fromkeys(rp.QUALITY, score)
+        | dict.fromkeys(QUALITY, score)
         for name, row in scores.items()
         for split in range(5 if name == "b" else 1)
         for method, score in zip("XYZ", row, strict=True)
@@ -69,10 +77,33 @@ def test_the_leaderboard_counts_each_set_once_and_ranks_count_each_source_once()
     ]
 
 
+@pytest.mark.parametrize("lacking", ["dataset == 'c'", "dataset == 'c' and split == 1"])
+def test_a_method_that_lacks_a_set_or_a_fold_is_shown_and_not_ranked(lacking):
+    results = pd.DataFrame(
+        {"dataset": name, "split": split, "n_train": 9, "n_test": 9, "method": method}
+        | dict.fromkeys(QUALITY, score)
+        for name, split, (method, score) in product(
+            "abc", [0, 1], {"X": 0.9, "Y": 0.5, "Z": 0.1}.items()
+        )
+    ).query(f"not (method == 'X' and {lacking})")
+    board = rp.leaderboard("", results).cells.set_index("method")["G-mean"]
+    assert board.to_dict() == {"Y": "50.0", "Z": "10.0", "X": "has 2 of 3 sets"}
+    plt.close(figure := rp.plot_ranks(results))
+    assert figure.axes[0].get_xlabel() == "Left out, for lack of scores: X"
+    assert [text.get_text().strip() for text in figure.axes[0].texts] == ["Y (1.0)", "(2.0) Z"]
+
+
+def test_a_table_of_sets_gives_no_mean_over_fewer_sets():
+    rows = [("a", "X", 0.9), ("a", "Y", 0.8), ("b", "Y", 0.2)]
+    results = pd.DataFrame(rows, columns=["dataset", "method", "f1"])
+    cells = mean_table("", results.assign(split=0, n_train=9, n_test=9), "f1").cells
+    assert cells[["X", "Y"]][-2:].fillna("").to_numpy().tolist() == [["", "50.0"], ["", "1.0"]]
+
+
 def test_coverage_pools_the_folds_by_their_rows():
     folds = [([0, 0, 0, 1], [[1, 0], [1, 1], [0, 1], [0, 1]]), ([0, 1], [[1, 0], [0, 0]])]
-    rows = [row for y, sets in folds for row in rp.class_rows(np.array(y), np.array(sets, bool))]
-    found = rp.coverage_by_class(pd.DataFrame(rows * 3), ["ok", "bad"], repeats=3)
+    rows = [row for y, sets in folds for row in class_rows(np.array(y), np.array(sets, bool))]
+    found = coverage_by_class(pd.DataFrame(rows * 3), ["ok", "bad"], repeats=3)
     assert found["class"].tolist() == ["ok", "bad"]
     expected = [[4, 75, 30.06, 95.44, 50, 1.25], [2, 50, 9.45, 90.55, 50, 0.5]]  # Wilson's tables
     np.testing.assert_allclose(found.iloc[:, 1:], expected, atol=0.01)
@@ -80,12 +111,11 @@ def test_coverage_pools_the_folds_by_their_rows():
 
 def test_the_table_of_classes_is_in_the_order_of_their_numbers():
     y = pd.Series(list("cbbaacddd"), name="y")
-    assert rp.class_table(y).cells["class"][number_classes(y)].tolist() == y.tolist()
+    assert class_table(y).cells["class"][number_classes(y)].tolist() == y.tolist()
 
 
-def inputs(*datasets, target=None, **options):
-    given = {"datasets": [*map(str, datasets)], "target": target, "file_options": {}}
-    return rp.load_inputs(given, **options)
+def inputs(*datasets, **options):
+    return load_inputs([*map(str, datasets)], **options)
 
 
 def test_inputs_name_files_briefly_and_refuse_what_cannot_be_scored(tmp_path):

@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from numpy.testing import assert_allclose
 
-from replication import plot_sweep, sweep_table
+from replication.report import plot_sweep, sweep_table
 
 SCORES = {("a", 10): [0.5, 0.7], ("b", 10): [0.6, 0.8], ("a", 5): [0.9, 0.9], ("b", 5): [0.1, 0.3]}
 RESULTS = pd.DataFrame(

@@ -36,10 +36,12 @@ class Handler(BaseHTTPRequestHandler):
         whole = self.server.content
         if self.path == "/missing":
             return self.send_error(404)
+        if self.path == "/busy" and len(self.server.requests) == 1:
+            return self.send_error(503)
         self.send_response(200)
         self.send_header("Content-Length", str(len(whole)))
         self.end_headers()
-        self.wfile.write({"/whole": whole, "/cut": whole[:3000], "/other": whole[::-1]}[self.path])
+        self.wfile.write({"/cut": whole[:3000], "/other": whole[::-1]}.get(self.path, whole))
 
     def log_message(self, *arguments):
         pass
@@ -57,6 +59,7 @@ def server():
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("REPLICATION_DATA", str(tmp_path / "my cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # between the tries
     return tmp_path / "my cache"
 
 
@@ -83,6 +86,13 @@ def test_skin_is_downloaded_once_and_quietly(offer, server, cache, caplog, monke
         ("Skin_NonSkin.txt", SKIN)
     ]
     assert not caplog.records
+
+
+def test_a_busy_server_is_asked_again_and_all_users_can_read_the_file(offer, server, cache):
+    offer("busy")
+    assert len(load_dataset("skin")[1]) == 1000
+    assert server.requests == ["/busy"] * 2
+    assert (cache / "Skin_NonSkin.txt").stat().st_mode & 0o044 == 0o044
 
 
 def test_the_bar_counts_the_bytes(offer, monkeypatch):

@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 
 import full_runs
-from replication import Report
+from replication.report.folder import RunFolder
 
 NOTEBOOK = "07_your_data"
 
 
 def start(folder, text, *names, notebook=NOTEBOOK, inputs=()):
-    report = Report(folder, (), notebook, inputs)
+    report = RunFolder(folder, notebook, inputs)
     for name in names or ["results.csv", "pipeline.joblib"]:
-        (report.folder / name).write_text(text)
+        (report.draft() / name).write_text(text)
     return report
 
 
@@ -25,10 +25,11 @@ def contents(folder):
 
 
 def in_another_process(folder, ending):
-    code = f"""import os, pathlib, replication
-report = replication.Report({str(folder)!r}, (), {NOTEBOOK!r})
+    code = f"""import os, pathlib
+from replication.report.folder import RunFolder
+report = RunFolder(pathlib.Path({str(folder)!r}), {NOTEBOOK!r})
 for name in ["results.csv", "pipeline.joblib"]:
-    (report.folder / name).write_text("other")
+    (report.draft() / name).write_text("other")
 {ending}"""
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
@@ -44,7 +45,7 @@ def test_a_run_takes_the_last_ones_place_when_it_finishes(tmp_path):
     }
     second.finish()
     assert contents(tmp_path) == {"mine.csv": "mine", "results.csv": "new"}
-    (second.folder / "claims.csv").write_text("later")  # as when a cell in Jupyter runs again
+    (second.draft() / "claims.csv").write_text("later")  # as when a cell in Jupyter runs again
     second.finish()
     assert contents(tmp_path) == {"mine.csv": "mine", "results.csv": "new", "claims.csv": "later"}
 
@@ -57,7 +58,7 @@ def test_a_users_file_is_refused_before_any_work(tmp_path, name, after_a_run):
     (tmp_path / name).write_text("mine")
     before = sorted(tmp_path.rglob("*"))
     with pytest.raises(FileExistsError, match=f"would replace .*{name}"):
-        Report(tmp_path, (), NOTEBOOK)
+        RunFolder(tmp_path, NOTEBOOK)
     assert sorted(tmp_path.rglob("*")) == before
 
 
@@ -106,7 +107,7 @@ report.finish()"""
 
 @pytest.mark.parametrize("run", full_runs.runs())
 def test_a_folder_without_a_list_of_files_can_be_run_into(tmp_path, run):
-    """The committed runs are such folders, and some of them are release 1.0's own."""
+    """The committed runs are such folders."""
     ignored = shutil.ignore_patterns(".*", "*.gz")
     folder = Path(shutil.copytree(full_runs.FULL / run, tmp_path / run, ignore=ignored))
     (folder / "mine.csv").write_text("mine")
@@ -114,13 +115,19 @@ def test_a_folder_without_a_list_of_files_can_be_run_into(tmp_path, run):
     assert contents(folder) == {"mine.csv": "mine", "results.csv": "new"}
 
 
-def test_a_file_that_only_begins_like_ours_is_kept(tmp_path):
-    (tmp_path / "run.json").write_text('{"protocol": "IRB-12"}')
-    (tmp_path / "summary.txt").write_text("Model: Toyota\n")
-    with pytest.raises(FileExistsError, match=r"summary\.txt"):
-        Report(tmp_path, (), NOTEBOOK)
-    start(tmp_path, "new", "results.csv", notebook="01_csd_elm").finish()
-    assert len(contents(tmp_path)) == 3
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("run.json", '{"protocol": "IRB-12"}'),
+        ("summary.txt", "Model: Toyota\n"),
+        ("details.csv", "experiment,dose\n"),
+        ("scores.tex", r"\begin{table}"),
+    ],
+)
+def test_a_file_that_only_begins_like_ours_is_kept(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(FileExistsError, match=name):
+        RunFolder(tmp_path, NOTEBOOK)
 
 
 def test_a_users_file_in_such_a_folder_is_kept(tmp_path):
@@ -128,4 +135,4 @@ def test_a_users_file_in_such_a_folder_is_kept(tmp_path):
         shutil.copy(path, tmp_path)
     (tmp_path / "classes.csv").write_text("age,weight\n1,2\n")
     with pytest.raises(FileExistsError, match=r"classes.csv"):
-        Report(tmp_path, (), NOTEBOOK)
+        RunFolder(tmp_path, NOTEBOOK)

@@ -1,5 +1,7 @@
 """The committed full runs, and what is generated from them. test_notebooks recomputes folds."""
 
+import gzip
+import json
 import re
 import shutil
 
@@ -12,8 +14,11 @@ from scipy import stats
 import full_runs
 import publish
 import scoreboard
-from replication import catalog
-from replication.locations import NOTEBOOKS, full_parameters
+import stored_rivals
+from replication import catalog, cli
+from replication.locations import NOTEBOOKS, csv_path, full_parameters
+from replication.study.benchmarking import STORED
+from replication.study.parameters import LOGISTICS
 
 every_run = pytest.mark.parametrize("run", full_runs.runs())
 
@@ -29,17 +34,17 @@ def test_the_scoreboard_follows_the_verdicts(tmp_path, monkeypatch):
     shutil.copytree(full_runs.FULL, tmp_path, dirs_exist_ok=True, ignore=only_verdicts)
     monkeypatch.setattr(full_runs, "FULL", tmp_path)
     rows = [
-        ("1. A", "first", "holds"),
-        ("1. A", "second", "unclear"),
-        ("2. B: this", "first", "holds"),
-        ("2. B: that", "first", "does not hold"),
-        ("2. B: that", "first", "unclear"),
-        ("3. C", "first", "unclear"),
-        ("3. C", "second", "unclear"),
+        ("a", "first", "holds", "holds"),
+        ("a", "second", "unclear", "unclear"),
+        ("b", "first", "holds", "does not hold"),
+        ("b", "first", "does not hold", "does not hold"),
+        ("b", "first", "unclear", "does not hold"),
+        ("c", "first", "unclear", "unclear"),
+        ("c", "second", "unclear", "unclear"),
     ]
-    table = pd.DataFrame(rows, columns=["claim", "reading", "verdict"])
-    table.to_csv(tmp_path / "01_csd_elm" / "verdicts.csv")
-    assert scoreboard.scoreboard().splitlines()[2].endswith("| 1. A † | 3. C | 2. B (1/3) |")
+    table = pd.DataFrame(rows, columns=["id", "reading", "verdict", "claim_verdict"])
+    table.assign(claim="X").to_csv(tmp_path / "01_csd_elm" / "verdicts.csv")
+    assert scoreboard.scoreboard().splitlines()[2].endswith("| a: X † | c: X | b: X (1/3) |")
 
 
 def only_verdicts(folder, names):
@@ -73,7 +78,32 @@ def test_it_is_a_whole_run_of_the_full_protocol_from_a_commit(run):
     assert not full_runs.comparisons(run, "claims")["provisional"].any()
     executed = nbformat.read(full_runs.FULL / run / f"{run}.ipynb", 4)
     assert executed.metadata.papermill.exception is None
-    assert executed.metadata.papermill.parameters == full_parameters(run)
+    full = full_parameters(run)
+    assert all(record["parameters"][name] == full[name] for name in full.keys() - LOGISTICS)
+
+
+@every_run
+def test_redrawing_it_gives_the_committed_verdicts_and_tables(run, tmp_path, monkeypatch):
+    """A cache that is a file makes any download fail."""
+    (tmp_path / "cache").touch()
+    monkeypatch.setenv("REPLICATION_DATA", str(tmp_path / "cache"))
+    cli.main([run, "--from-results", str(full_runs.FULL), "--out", str(tmp_path)])
+    old, new = full_runs.FULL / run, tmp_path / run
+    for name in ["claims", *full_runs.verdict_tables(run)]:
+        tables = (pd.read_csv(csv_path(folder, name)) for folder in (old, new))
+        pd.testing.assert_frame_equal(*tables)
+    for pattern in ("*.md", "*.png"):
+        assert {path.name for path in new.glob(pattern)} == {
+            path.name for path in old.glob(pattern)
+        }
+    for table in old.glob("*.md"):
+        assert (new / table.name).read_text("utf-8") == table.read_text("utf-8")
+    record = json.loads((new / "run.json").read_text("utf-8"))
+    assert record | {"redrawn": None} == full_runs.record(run) | {"redrawn": None}
+
+
+def test_the_benchmarks_stored_scores_are_the_head_to_heads():
+    assert gzip.decompress(STORED.read_bytes()).decode() == stored_rivals.csv_text()
 
 
 def test_relinking_twice_is_relinking_once(tmp_path):

@@ -1,6 +1,7 @@
 """Who may import whom. The methods and the study meet only in the notebooks and `papers`."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import nbformat
 import pytest
 
 import replication
+from replication import report, study
 
 ROOT = Path(__file__).parent.parent
 SHARED = {"frames", "locations", "progress", "storage", "wording"}
@@ -16,10 +18,12 @@ MAY_IMPORT = {
     "core": {"core", *SHARED},
     "methods": {"core", "methods", *SHARED},
     "datasets": {"datasets", *SHARED},
-    "study": {"datasets", "study", *SHARED},
-    "papers": {"core", "methods", "datasets", "study", "papers", *SHARED},
-    "cli": {"datasets", "study", "cli", *SHARED},
+    "study": {"datasets", "study", "report", *SHARED},
+    "report": {"datasets", "study", "report", *SHARED},
+    "papers": {"core", "methods", "datasets", "study", "report", "papers", *SHARED},
+    "cli": {"datasets", "study", "report", "papers", "cli", *SHARED},
 }
+RIVALS = "from replication.methods.contenders import contenders\n"  # the benchmark's one exception
 
 
 def imported(source):
@@ -44,19 +48,34 @@ def test_every_folder_has_a_rule():
 @pytest.mark.parametrize("folder", MAY_IMPORT)
 def test_imports_run_one_way(folder):
     for path in (ROOT / "replication" / folder).rglob("*.py"):
-        assert own_parts(path.read_text(encoding="utf-8")) <= MAY_IMPORT[folder], path
+        source = path.read_text(encoding="utf-8")
+        source = source.replace(RIVALS, "") if path.name == "benchmarking.py" else source
+        assert own_parts(source) <= MAY_IMPORT[folder], path
+
+
+def test_a_report_is_a_function_of_results_and_runs_nothing():
+    for path in ROOT.glob("replication/report/*.py"):
+        names = [name.split(".") for name in imported(path.read_text(encoding="utf-8"))]
+        used = {parts[2] for parts in names if parts[:2] == ["replication", "study"]}
+        assert used <= {"ranks", "scoring", "splits", "verdicts"}, path
 
 
 def test_notebooks_import_only_public_names():
+    public = {f"{m.__name__}.{name}" for m in (replication, study, report) for name in m.__all__}
     for path in ROOT.glob("notebooks/*.ipynb"):
         cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-        assert own_parts("\n".join(cells)) <= {"", *replication.__all__}, path
+        for name in imported(source := "\n".join(cells)):
+            if name.startswith("replication."):
+                assert name in public | {f"replication.papers.{path.stem[3:]}"}, path
+        assert set(re.findall(r"\brp\.(\w+)", source)) <= set(replication.__all__), path
 
 
-def test_no_private_scikit_learn_imports():
+def test_no_library_is_imported_by_a_private_name():
     for path in ROOT.glob("replication/**/*.py"):
         names = imported(path.read_text(encoding="utf-8"))
-        assert not [name for name in names if name.startswith("sklearn") and "._" in name], path
+        assert not [
+            name for name in names if "._" in name and not name.startswith("replication")
+        ], path
 
 
 def test_the_estimators_load_no_plotting_notebook_download_or_file_library():
@@ -70,7 +89,7 @@ def test_the_estimators_load_no_plotting_notebook_download_or_file_library():
 
 
 def test_every_public_name_is_there_and_no_other():
-    assert all(getattr(replication, name) for name in replication.__all__)
+    assert all(getattr(m, name) for m in (replication, study, report) for name in m.__all__)
     assert set(replication.__all__) <= set(dir(replication))
     with pytest.raises(ImportError):
         from replication import ELMClasifier  # noqa: F401

@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from symtable import symtable
 
 import joblib
 import nbformat
@@ -16,6 +18,7 @@ import pytest
 import full_runs
 from replication import load_dataset, read_rows
 from replication.locations import NOTEBOOKS, full_parameters, output_names
+from replication.study.parameters import LOGISTICS
 
 REFERENCE = Path(__file__).parent / "reference"
 SCORES = ["gmean", "f1", "accuracy", "recall", "precision", "auc", "ap"]
@@ -150,8 +153,28 @@ def test_one_parameters_cell_of_literals_that_the_full_run_knows(path):
     }
     full = full_parameters(path.stem)
     assert {"datasets", "output_dir"} <= full.keys()
-    assert quick.keys() == full.keys() | {"seed", "n_jobs", "scheduler", "target", "file_options"}
+    assert quick.keys() == full.keys() | {*LOGISTICS, "seed", "target", "file_options"}
+    kind = import_module(f"replication.papers.{path.stem[3:]}").Parameters
+    assert kind.model_fields.keys() == quick.keys()
+    assert kind.of(quick).departures()
+    assert not kind.of(quick | full).departures()
     assert (quick["resume"], full["resume"]) == (False, True)
+
+
+@every_notebook
+def test_it_reads_only_the_checked_parameters(path):
+    """The variable that papermill set may hold "20,50" where a list is meant."""
+
+    def read_globals(scope):
+        yield from (
+            s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()
+        )
+        for inner in scope.get_children():
+            yield from read_globals(inner)
+
+    source = "\n".join(cell.source for cell in code_cells(path))
+    kind = import_module(f"replication.papers.{path.stem[3:]}").Parameters
+    assert not set(read_globals(symtable(source, path.name, "exec"))) & kind.model_fields.keys()
 
 
 @every_notebook
@@ -190,7 +213,7 @@ def test_csd_elm_under_plain_papermill(tmp_path):
     assert set(results["dataset"]) == {"glass5.csv", "iris0"}
     assert set(results["C"].dropna()) == {1, 256}
     assert {"claim", "estimate", "low", "high", "verdict"} <= set(claims)
-    assert claims["claim"].nunique() == 6
+    assert set(claims["id"]) == {f"csd-{number}" for number in range(1, 7)}
     assert claims["provisional"].all()
 
 
@@ -200,7 +223,7 @@ def test_fcm_elm_on_one_heavy_set_with_one_c(tmp_path):
     results, claims = papermill("02_fcm_elm", tmp_path, sweep_n_hidden="5,50", sweep_C=1, **given)
     assert set(results["method"]) == {"ELM", "FCM-ELM c=4", "RUS-ELM", "WELM"}
     assert results["gmean"].isna().mean() == pytest.approx(0.1)
-    not_run = claims["claim"].str.contains("mild sets|depends on c")
+    not_run = claims["comparison"].str.contains("mild set") | (claims["id"] == "fcm-3")
     assert (claims["verdict"] == "not run").equals(not_run)
 
     scores = results.query("experiment == 'paper' and C > 1e9 and allocation != 'equal'")
@@ -212,8 +235,8 @@ def test_boosted_os_elm_on_a_set_with_fewer_rows_than_nodes(tmp_path):
     """At L = 200 glass5's Gram matrix is singular. No L of the run belongs to claim 4."""
     given = as_a_file("glass5", tmp_path) | {"splits": 2, "n_hidden": "200,5", "n_learners": 2}
     results, claims = papermill("03_boosted_os_elm", tmp_path, liang_runs=2, **given)
-    assert (claims["verdict"] == "not run").equals(claims["claim"].str.startswith("4."))
-    assert set(claims.loc[claims["claim"].str.startswith("2."), "verdict"]) == {"does not hold"}
+    assert (claims["verdict"] == "not run").equals(claims["id"] == "boost-4")
+    assert set(claims.loc[claims["id"] == "boost-2", "verdict"]) == {"does not hold"}
 
     scores = results.query("experiment == 'paper' and reading == 'weighted' and n_hidden == 5")
     means = 100 * scores.groupby("method")["accuracy"].mean()
@@ -275,11 +298,16 @@ def test_conformal_elm_on_three_classes_and_a_rare_class_too_small_to_calibrate(
     )
 
 
-def test_head_to_head_on_a_file_and_a_held_out_set_with_tuned_rivals(tmp_path):
+def test_head_to_head_on_a_file_and_a_held_out_set_with_tuned_rivals_and_a_users_method(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from sklearn.svm import SVC\ndef my_svm(): return SVC(class_weight='balanced')"
+    )
     given = as_a_file("iris", tmp_path, ",glass5") | {"folds": 2, "tune_rivals": "true"}
-    given |= {"widths": 10, "wide_rows": 50, "wide_folds": 2, "draws": 2}
+    given |= {"widths": 10, "wide_rows": 50, "wide_folds": 2, "draws": 2, "method": "mine:my_svm"}
     results, claims = papermill("06_head_to_head", tmp_path, **given)
-    assert results.groupby("experiment")["method"].nunique().tolist() == [11, 7, 11]
+    assert results.groupby("experiment")["method"].nunique().tolist() == [12, 7, 12]
+    tests = pd.read_csv(tmp_path / "out" / "tests_auc.csv").set_index(["method", "against"])
+    assert tests["sets W/T/L"]["my_svm", "SVM"] == "0/2/0"  # it is that rival, given scaled rows
     assert set(claims["reading"]) == {"all sets", "held out"}
 
     means = 100 * results.query("dataset == 'glass5'").groupby("method")["ap"].mean()

@@ -60,9 +60,8 @@ def test_the_examples_run_and_print(page, tmp_path):
 
 def test_the_way_from_a_verdict_to_its_numbers():
     (code,) = examples(full_runs.FULL / "README.md")
-    (estimate,) = full_runs.matching(
-        "01_csd_elm", "verdicts", r"\| tuned in training \| CSD-ELM - WELM, G"
-    )["estimate"]
+    parts = full_runs.parts_of("01_csd_elm", "csd-4", ["tuned in training"])
+    estimate = parts.set_index("comparison")["estimate"]["CSD-ELM - WELM, G-mean"]
     assert list(map(float, python(code, ROOT).split())) == pytest.approx([estimate] * 2)
 
 

@@ -2,7 +2,12 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
-from replication import load_published, plot_published, published_table, shared_means
+from replication.papers.rotation_elm import (
+    load_published,
+    plot_published,
+    published_table,
+    shared_means,
+)
 
 
 @pytest.fixture

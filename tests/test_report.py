@@ -3,17 +3,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from replication import (
-    Report,
-    Table,
-    by_split,
-    claim,
-    compare,
-    mean_table,
-    plot_differences,
-    plot_scores,
-)
-from replication.study.runner import SPLIT_COLUMNS
+from replication.papers.csd_elm import plot_scores
+from replication.report import Table, mean_table, plot_differences
+from replication.report.claims import evidence
+from replication.report.output import save_figure
+from replication.report.tables import read_csv
+from replication.study import by_split, claim, compare
+from replication.study.splits import SPLIT_COLUMNS
 
 
 @pytest.fixture
@@ -60,13 +56,15 @@ def test_text_stays_text(tmp_path):
     table.save(tmp_path / "t")
     assert (tmp_path / "t.csv").read_text().splitlines()[:2] == ["'@name,gain", "'=1+1,-1.5"]
     assert r"\<b\>a\|b\</b\>" in table.markdown()
-    assert r"50\% \textbackslash{}x\_y" in table.latex()
+    assert r"50\% \textbackslash{}x\_y" in table.latex("t")
+    assert read_csv(tmp_path / "t.csv").iloc[:, 0].tolist() == cells["@name"].tolist()
 
 
 def test_a_figure_in_two_formats(results, tmp_path):
-    Report(tmp_path / "new").figure("f", plot_scores(results, "f1", "protocol", "F1"))
-    assert (tmp_path / "new" / "f.png").read_bytes().startswith(b"\x89PNG")
-    assert (tmp_path / "new" / "f.pdf").read_bytes().startswith(b"%PDF")
+    save_figure(figure := plot_scores(results, "f1", "protocol", "F1"), tmp_path / "f")
+    plt.close(figure)
+    assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize(("n_sets", "n_bars"), [(1, 1), (4, 4), (5, 1)])
@@ -82,13 +80,11 @@ def test_differences_are_drawn_with_the_intervals_of_the_verdicts(n_sets, n_bars
     assert np.allclose(ends, compare("gain", gains["gain"])[["low", "high"]])
 
 
-def test_verdicts_are_saved_with_the_numbers_behind_them(results, tmp_path):
+def test_verdicts_are_saved_with_the_numbers_behind_them(results):
     f1 = by_split(results, "f1")
     parts = [compare("A - X", f1["A"] - f1["X"], above=0), compare("absent", None)]
-    Report(tmp_path).claims(claim("1. A wins", parts, "as read"))
-    saved = pd.read_csv(tmp_path / "verdicts_by_split.csv").set_index(SPLIT_COLUMNS)
+    saved = evidence(claim("a-1", "A wins", parts, "as read")).set_index(SPLIT_COLUMNS)
     assert {name: column.dropna().round(9).tolist() for name, column in saved.items()} == {
-        "1. A wins | as read | A - X (b)": [0.4, 0.2],
-        "1. A wins | as read | A - X ($a^$)": [-0.3, -0.1],
+        "a-1 | as read | A - X (b)": [0.4, 0.2],
+        "a-1 | as read | A - X ($a^$)": [-0.3, -0.1],
     }
-    assert "evidence" not in pd.read_csv(tmp_path / "claims.csv")

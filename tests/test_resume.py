@@ -1,5 +1,6 @@
 """A stopped run goes on from its saved splits, and never from stale ones."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -14,7 +15,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.model_selection import KFold
 
 import replication as rp
-from replication.study import fingerprint
+from replication.study import pieces
 
 CV = KFold(4, shuffle=True)
 
@@ -90,8 +91,8 @@ def test_other_data_or_settings_use_no_piece(attempt, data):
 )
 def test_a_changed_package_uses_no_piece(attempt, tmp_path, monkeypatch, folder, name):
     attempt()
-    copy = shutil.copytree(getattr(fingerprint, folder), tmp_path / "copy")
-    monkeypatch.setattr(fingerprint, folder, copy)
+    copy = shutil.copytree(getattr(pieces, folder), tmp_path / "copy")
+    monkeypatch.setattr(pieces, folder, copy)
     assert attempt()[1] == []
     with (copy / name).open("a") as file:
         file.write("# changed")
@@ -123,6 +124,7 @@ def test_a_scripts_path_is_not_taken_for_its_code(tmp_path):
 
 PARAMETERS = """datasets = ["glass5", "iris"]
 seed = 0
+target, file_options, from_results = None, {}, None
 n_jobs = 1
 scheduler = None
 resume = False
@@ -133,8 +135,17 @@ from pathlib import Path
 from sklearn.model_selection import KFold
 import replication as rp
 
-rp.parameters.check_parameters(globals(), C=rp.parameters.positive)
-logistics = rp.parameters.run_options(globals())
+from replication.study import Study
+from replication.study.parameters import CommonParameters
+
+class Parameters(CommonParameters):
+    notebook = "mine"
+    C: float
+
+    def departures(self):
+        return {}
+
+study = Study(Parameters, globals())
 
 def model(split):
     return rp.ELMClassifier(20, C=C, random_state=split.seed)"""
@@ -145,7 +156,8 @@ EXPERIMENT = """def trial(split):
         log.write(".")
     yield rp.scores("ELM", model(split), split)
 
-rp.run(trial, datasets, KFold(3, shuffle=True), **logistics).to_csv("results.csv")"""
+study.run("all", trial, KFold(3, shuffle=True)).to_csv("results.csv")
+study.finish()"""
 
 
 def papermill(die_at="", set_up=SET_UP, experiment=EXPERIMENT, **given):
@@ -165,20 +177,15 @@ def papermill(die_at="", set_up=SET_UP, experiment=EXPERIMENT, **given):
 def test_a_killed_notebook_resumes_until_its_code_or_parameters_change(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert papermill() == 6
-    assert not Path("out").exists()
-    unbroken = pd.read_csv("results.csv").drop(columns="seconds")
+    assert not Path("out/.pieces").exists()
+    unbroken = pd.read_csv("results.csv").drop(columns=["seconds", "total_seconds"])
 
     assert papermill(resume=True, die_at="iris 1") == 4
     assert papermill(n_jobs=2, resume="yes") == 2
-    resumed = pd.read_csv("results.csv").drop(columns="seconds")
+    assert json.loads(Path("out/run.json").read_text())["resumed_splits"] == 4
+    resumed = pd.read_csv("results.csv").drop(columns=["seconds", "total_seconds"])
     assert_frame_equal(resumed, unbroken, check_exact=True)
 
     assert papermill(resume=True, C=2) == 6
     assert papermill(resume=True, set_up=SET_UP.replace("(20,", "(21,")) == 6
     assert papermill(resume=True, experiment=EXPERIMENT.replace("ELM", "renamed")) == 6
-
-
-def test_resuming_is_refused_where_the_code_cannot_be_seen(tmp_path):
-    namespace = {"seed": 0, "n_jobs": 1, "scheduler": None, "resume": True, "output_dir": tmp_path}
-    with pytest.raises(ValueError, match="IPython's history"):
-        rp.parameters.run_options(namespace)

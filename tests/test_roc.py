@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import confusion_matrix, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from replication import ELMClassifier, plot_roc, roc_points, run
+from replication import ELMClassifier, run
+from replication.papers.fcm_elm import mean_curves, plot_roc, roc_points
 
 
 def trial(split):
@@ -34,7 +35,7 @@ def test_a_fold_without_a_rare_row_is_left_out_of_the_mean_curve(results):
     assert np.isnan(curves).all(axis=1).tolist() == (folds.TP + folds.FN == 0).tolist()
     assert np.isnan(curves).any()
 
-    figure = plot_roc(results)
+    figure = plot_roc(mean_curves(results.assign(C=1)))
     plt.close(figure)
     _, mean, dot = figure.axes[1].lines
     assert_allclose(mean.get_ydata(), 100 * np.nanmean(curves, axis=0))

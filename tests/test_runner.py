@@ -7,11 +7,20 @@ import pytest
 from pandas.testing import assert_frame_equal
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import PredefinedSplit, StratifiedKFold, cross_validate
+from sklearn.model_selection import (
+    GroupKFold,
+    LeaveOneGroupOut,
+    PredefinedSplit,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+    cross_validate,
+)
 from threadpoolctl import threadpool_info
 
-from replication import CSDELMClassifier, ELMClassifier, TrialError, by_split, run, scores, tune
-from replication.study.metrics import label_scores
+from replication import CSDELMClassifier, ELMClassifier, TrialError, by_split, run, scores
+from replication.papers.csd_elm import tune
+from replication.study import label_scores
+from replication.study.scoring import curve_areas
 
 CV = StratifiedKFold(3, shuffle=True)
 
@@ -22,7 +31,7 @@ def trial(split):
 
 
 def scored(datasets, **options):
-    return run(trial, datasets, CV, **options).drop(columns="seconds")
+    return run(trial, datasets, CV, **options).drop(columns=["seconds", "total_seconds"])
 
 
 def test_scores_depend_on_the_seed_alone():
@@ -46,6 +55,67 @@ def test_agrees_with_cross_validate(data):
     theirs = cross_validate(model, *data, cv=cv, scoring=["f1", "roc_auc", "accuracy"])
     for metric, name in [("f1", "f1"), ("auc", "roc_auc"), ("accuracy", "accuracy")]:
         np.testing.assert_allclose(by_split(ours, metric)["LR"], theirs[f"test_{name}"])
+
+
+def rows_tested(split):
+    yield {"rows": split.test_rows.tolist()}
+
+
+@pytest.mark.parametrize("cv", [GroupKFold(4), StratifiedGroupKFold(4), LeaveOneGroupOut()])
+def test_a_splitter_of_groups_gives_its_own_folds(data, cv):
+    groups = np.array([f"patient {row % 7}" for row in range(200)])
+    found = run(rows_tested, {"mine": (*data, groups)}, cv)["rows"].tolist()
+    assert found == [test.tolist() for _, test in cv.split(*data, groups)]
+    with pytest.raises(TrialError, match=r"needs groups. Give the data set as \(X, y, groups\)"):
+        run(rows_tested, {"mine": data}, cv)
+    with pytest.raises(TrialError, match="inconsistent numbers of samples"):
+        run(rows_tested, {"mine": (*data, groups[1:])}, cv)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        tuple,
+        iter,
+        lambda splits: [[train.tolist(), test.tolist()] for train, test in splits],
+        lambda splits: [[np.isin(range(200), rows) for rows in split] for split in splits],
+    ],
+)
+def test_splits_may_be_given_as_they_are(data, form):
+    splits = list(StratifiedKFold(3).split(*data))
+    found = run(rows_tested, {"a": data, "b": data}, form(splits))["rows"].tolist()
+    assert found == 2 * [test.tolist() for _, test in splits]
+
+
+def test_seconds_is_the_fit_and_total_seconds_adds_the_labels(data, monkeypatch):
+    now = [0]
+
+    class Slow(LogisticRegression):
+        def fit(self, X, y):
+            now[0] += 5
+            return super().fit(X, y)
+
+        def predict(self, X):
+            now[0] += 2
+            return super().predict(X)
+
+    monkeypatch.setattr("replication.study.scoring.perf_counter", lambda: now[0])
+    results = run(lambda split: [scores("slow", Slow(), split)], {"mine": data}, 2)
+    assert results[["seconds", "total_seconds"]].to_numpy().tolist() == [[5, 7]] * 2
+
+
+def test_the_areas_under_the_curves_with_ties_and_infinite_scores():
+    random = np.random.default_rng(0)
+    for _ in range(20):
+        truth, outputs = random.random(40) < 0.4, random.integers(0, 6, 40).astype(float)
+        expected = (
+            metrics.roc_auc_score(truth, outputs),
+            metrics.average_precision_score(truth, outputs),
+        )
+        assert curve_areas(truth, np.where(outputs == 5, np.inf, outputs)) == pytest.approx(
+            expected
+        )
 
 
 def test_the_smaller_class_is_positive_whatever_its_name():

@@ -3,8 +3,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from replication import claim, compare, compare_times, growth_slopes, log_spread
-from replication.study.verdicts import verdict
+from replication.study.verdicts import (
+    claim,
+    compare,
+    compare_times,
+    growth_slopes,
+    log_spread,
+    verdict,
+)
 
 
 def differences(values):
@@ -67,7 +73,7 @@ def test_fewer_sets_get_a_corrected_interval_each():
 )
 def test_a_claim_of_several_parts(parts, expected):
     comparisons = [compare("x", part and differences([part]), above=0) for part in parts]
-    assert set(claim("c", comparisons)["claim_verdict"]) == {expected}
+    assert set(claim("c-1", "c", comparisons)["claim_verdict"]) == {expected}
 
 
 def test_log_spread_averages_to_the_log_ratio_and_has_its_error():

@@ -8,11 +8,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 
 import replication as rp
-from replication import your_data
 from replication.datasets.groups import with_groups
+from replication.datasets.inputs import load_inputs
 from replication.datasets.reader import Dataset
 from replication.datasets.times import time_order
 from replication.methods.calibrated import CalibratedClassifier
+from replication.papers import your_data
+from replication.papers.your_data.problem import class_costs
 
 WHO = np.arange(300) // 5
 
@@ -33,8 +35,11 @@ def same_partition(groups, who):
 def tested(found, method="AutoELM", costs="balanced", time=None):
     problem = your_data.Problem.of(found, costs)
     splits = your_data.validation_splits(found, problem, time, 5, 1, 0)
-    results = rp.run(lambda s: [your_data.scores(method, s, problem, True)], {"t": found}, splits)
-    return your_data.HeldOut(results, found, problem, 0.05)
+    results = rp.run(
+        lambda s: [your_data.method_scores(method, s, problem, True)], {"t": found}, splits
+    )
+    parts = [your_data.answer_rows(results, part) for part in ("rows", "importance")]
+    return your_data.HeldOut(*parts, found, problem, 0.05)
 
 
 tested.__test__ = False
@@ -190,7 +195,7 @@ def test_classes_of_two_rows_do_not_decide_the_ranking():
     splits = your_data.validation_splits(found, problem, None, 5, 1, 0)
     methods = ["FCM-ELM", "AutoELM", "Logistic regression"]
     results = rp.run(
-        lambda s: [your_data.scores(m, s, problem) for m in methods], {"t": found}, splits
+        lambda s: [your_data.method_scores(m, s, problem) for m in methods], {"t": found}, splits
     )
     table = your_data.ranking("", results).numbers
     assert (len(splits), problem.counted.tolist()) == (5, [*range(6)])
@@ -219,7 +224,7 @@ def test_a_rival_is_chosen_only_if_it_is_clearly_ahead(leads, units, chosen):
 
 def test_the_reports_numbers_are_scikit_learns(read):
     table = visits(np.arange(600), signal=2).assign(site=["north", "south", None] * 200)
-    held = tested(read(table, target="y"), costs=your_data.class_costs("ILL=10"))
+    held = tested(read(table, target="y"), costs=class_costs("ILL=10"))
     rows = held.answers()
     assert rows["class"].tolist() == table["y"][rows["line"] - 2].tolist()
     assert (rows["label"] == "ill").equals(rows["proba(ill)"] > 1 / 11)
@@ -250,13 +255,13 @@ def test_the_reports_numbers_are_scikit_learns(read):
     ],
 )
 def test_spellings_of_costs(given, costs):
-    assert your_data.class_costs(given) == costs
+    assert class_costs(given) == costs
 
 
 def test_bad_costs(read):
     for given in ["10", "ill=0", "ill=much"]:
         with pytest.raises(ValueError, match=r"ill=10|above 0|not a number"):
-            your_data.class_costs(given)
+            class_costs(given)
     with pytest.raises(ValueError, match="names 'sick', but the classes are 'well', 'ill'"):
         your_data.Problem.of(read(visits()), {"sick": 2})
 
@@ -285,11 +290,12 @@ def test_boostings_sets_hold_where_its_outputs_saturate():
 
 
 @pytest.mark.parametrize(
-    ("given", "expected"), [({}, WHO), ({"groups": "Ward"}, WHO % 7), ({"groups": "none"}, None)]
+    ("given", "expected"),
+    [({}, WHO), ({"groups": ["Ward"]}, WHO % 7), ({"groups": ["none"]}, None)],
 )
 def test_any_notebook_takes_the_groups_among_its_file_options(tmp_path, given, expected):
     visits().assign(patient_id=WHO, ward=WHO % 7).to_csv(path := tmp_path / "t.csv", index=False)
-    data = rp.load_inputs({"datasets": [str(path), "iris"], "target": "y", "file_options": given})
+    data = load_inputs([str(path), "iris"], "y", **given)
     groups = data["t.csv"].groups
     assert data["iris"].groups is None
     assert groups is None if expected is None else same_partition(groups, expected)
@@ -299,6 +305,6 @@ def test_a_files_name_changes_no_score(read):
     problem = your_data.Problem.of(found := read(visits()), "balanced")
     splits = your_data.validation_splits(found, problem, None, 2, 1, 0)
     results = rp.run(
-        lambda s: [your_data.scores("WELM", s, problem)], {"a": found, "b": found}, splits
+        lambda s: [your_data.method_scores("WELM", s, problem)], {"a": found, "b": found}, splits
     )
     assert results["auc"][:2].tolist() == results["auc"][2:].tolist()

@@ -16,6 +16,8 @@ datasets: [
   yeast-1-2-8-9_vs_7, yeast-1-4-5-8_vs_7, yeast-1_vs_7, yeast-2_vs_4, yeast-2_vs_8, yeast1, yeast3,
   yeast4, yeast5, yeast6
 ]
+method: null
+scale: true
 folds: 5
 tune_rivals: true
 widths: [20, 200, 1000, 5000]

@@ -8,8 +8,8 @@ from papermill import PapermillExecutionError
 
 from replication.cli.execute import executed, run_folder
 from replication.cli.options import COLUMNS, add_reading_flags, reading_options, split, with_flags
-from replication.cli.page import html_page
 from replication.datasets.catalog import is_file
+from replication.papers.your_data.page import html_page
 
 NOTEBOOK, REPORT = "07_your_data", "report.html"
 BAD_INPUT = "ValueError", "FileNotFoundError", "FileExistsError", "PermissionError"
@@ -55,8 +55,8 @@ def main(arguments: Sequence[str]) -> None:
     is_file(options.file)  # which says so at once if it is not there
     folder = run_folder(out, NOTEBOOK, [options.file], REPORT)
     try:
-        with executed(NOTEBOOK, folder, parameters, "own data") as notebook:
-            page = html_page(notebook, Path(options.file).name)
+        with executed(NOTEBOOK, folder, parameters) as notebook:
+            page = html_page(notebook, Path(options.file).name, with_flags)
             (folder.draft() / REPORT).write_text(page, encoding="utf-8")
             summary = (folder.draft() / "summary.txt").read_text(encoding="utf-8")
     except ChildProcessError as failure:

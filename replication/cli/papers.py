@@ -8,8 +8,7 @@ import pandas as pd
 
 from replication.cli.execute import executed, run_folder
 from replication.locations import NOTEBOOKS, full_parameters
-from replication.study.report import interval_text, range_text
-from replication.study.verdicts import NOT_RUN
+from replication.study.record import read_record
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -19,46 +18,43 @@ def main(arguments: Sequence[str]) -> None:
         description="Regenerate the papers' tables, figures and verdicts.",
         epilog="For your own data, see `replicate fit --help` and `replicate predict --help`.",
     )
-    parser.add_argument(
-        "notebooks",
-        nargs="*",
-        metavar="NOTEBOOK",
-        help=f"a name or its number; by default all of: {', '.join(known)}",
+    add, choices = (
+        parser.add_argument,
+        f"a name or its number; by default all of: {', '.join(known)}",
     )
-    parser.add_argument("--full", action="store_true", help="the full protocol, not the quick run")
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="DIR",
-        help="write to DIR/NOTEBOOK (default: figures/quick, or figures/full with --full)",
-    )
-    parser.add_argument(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="send the fits to this Dask scheduler, such as tcp://host:8786",
-    )
+    add("notebooks", nargs="*", metavar="NOTEBOOK", help=choices)
+    add("--full", action="store_true", help="the full protocol, not the quick run")
+    add("--from-results", type=Path, metavar="DIR", help="fit nothing: redraw from DIR/NOTEBOOK")
+    add("--out", type=Path, metavar="DIR", help="(default: figures/quick, full or redrawn)")
+    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, such as tcp://host:8786")
     options = parser.parse_args(arguments)
-    try:
-        names = list(dict.fromkeys(_find(name, known) for name in options.notebooks)) or known
-    except ValueError as error:
-        parser.error(str(error))
-    out = (options.out or Path("figures", "full" if options.full else "quick")).expanduser()
+    source = options.from_results and options.from_results.expanduser()
+    present = [name for name in known if source and (source / name).is_dir()]
+    names = [_find(name, known, parser) for name in options.notebooks] or present or known
+    kind = "redrawn" if source else "full" if options.full else "quick"
+    out = (options.out or Path("figures", kind)).expanduser()
 
-    folders = {name: run_folder(out / name, name) for name in names}  # all are checked first
-    cluster = {} if options.scheduler is None else {"scheduler": options.scheduler}
+    runs = {}
+    for name in names:  # all are checked first
+        is_full = (source and read_record(source / name)["protocol"] == "full") or options.full
+        given = {"scheduler": options.scheduler, "from_results": source and str(source / name)}
+        given = {key: value for key, value in given.items() if value}
+        runs[name] = (
+            run_folder(out / name, name),
+            (full_parameters(name) if is_full else {}) | given,
+        )
     finished = []
     try:
-        for name, folder in folders.items():
-            parameters = full_parameters(name) if options.full else {}
-            with executed(name, folder, parameters | cluster, "full" if options.full else "quick"):
-                claims = pd.read_csv(folder.draft() / "claims.csv", dtype={"reading": object})
-            finished.append((name, claims.fillna({"reading": ""})))
+        for name, (folder, parameters) in runs.items():
+            with executed(name, folder, parameters):
+                claims = pd.read_csv(folder.draft() / "claims.csv")
+            finished.append(claims.drop_duplicates("id").assign(folder=name))
     finally:
-        for name, claims in finished:
-            _print_verdicts(name, claims, out / name)
+        if finished:
+            _print_verdicts(pd.concat(finished), out)
 
 
-def _find(wanted: str, known: list[str]) -> str:
+def _find(wanted: str, known: list[str], parser: argparse.ArgumentParser) -> str:
     """Match "01_csd_elm", "01", "1", "csd_elm" or the path of one of the notebooks."""
     path = Path(wanted)
     for name in known:
@@ -66,18 +62,15 @@ def _find(wanted: str, known: list[str]) -> str:
         aliases = (name, f"{name}.ipynb", number, number.lstrip("0"), title)
         if wanted.lower() in aliases or path.resolve() == NOTEBOOKS / f"{name}.ipynb":
             return name
-    raise ValueError(f"{wanted!r} is none of the package's notebooks: {', '.join(known)}")
+    parser.error(f"{wanted!r} is none of the package's notebooks: {', '.join(known)}")
 
 
-def _print_verdicts(name: str, claims: pd.DataFrame, folder: Path) -> None:
+def _print_verdicts(claims: pd.DataFrame, out: Path) -> None:
+    """A line for each claim, under the reading that its notebook puts first."""
     status = "provisional, from a thinned run" if claims["provisional"].any() else "full protocol"
-    width = claims["comparison"].str.len().max()
-    print(f"\n{name}: verdicts ({status}), with 95% intervals")
-    for reading, frame in claims.groupby("reading", sort=False):
-        print(f"\n{reading}")
-        for statement, parts in frame.groupby("claim", sort=False):
-            print(f"  {statement}: {parts['claim_verdict'].iloc[0].upper()}")
-            for _, part in parts[parts["verdict"] != NOT_RUN].iterrows():
-                estimate = f"{interval_text(part):>24} {part['unit']:<9}"
-                print(f"     {part['comparison']:<{width}} {estimate} claimed {range_text(part)}")
-    print(f"\nTables, figures and the executed notebook are in {folder.resolve()}")
+    print(f"\nVerdicts ({status})")
+    for claim in claims.itertuples():
+        print(f"{claim.folder[:2]}  {claim.id:<8} {claim.claim_verdict:<14} {claim.claim}")
+    where = out.resolve() / (claims["folder"].iloc[0] if claims["folder"].nunique() == 1 else "*")
+    print(f"\nTables, figures and executed notebooks are in {where}")
+    print("Each folder's verdicts.md has the intervals, and the paper's other readings.")

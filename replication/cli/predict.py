@@ -14,8 +14,9 @@ import pandas as pd
 from replication.cli.options import add_reading_flags, reading_options, with_flags
 from replication.datasets.answers import label_rows
 from replication.datasets.reader import naming, read_rows
-from replication.study.folder import HIDDEN, file_digest
-from replication.study.tables import write_csv
+from replication.locations import file_digest
+from replication.report.folder import HIDDEN
+from replication.report.tables import write_csv
 from replication.wording import counted, listed
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}

@@ -1,6 +1,5 @@
 """The data sets, by name or by path."""
 
-import re
 import warnings
 from difflib import get_close_matches
 from pathlib import Path
@@ -23,8 +22,6 @@ def catalog() -> pd.DataFrame:
     sets = pd.read_csv(BUNDLE / "catalog.csv", keep_default_na=False)
     keel = sets["collection"] == "keel"
     sets["key"] = sets["collection"] + "/" + sets["name"]
-    source = sets["name"].str.extract(r"^(kr-vs-k|page-blocks|[a-z]+)", expand=False)
-    sets["family"] = source.where(keel, sets["name"])
     # A name that both collections use means the UCI original.
     shadowed = keel & sets["name"].duplicated(keep=False)
     sets["name"] = sets["name"].mask(shadowed, sets["key"])
@@ -98,10 +95,9 @@ def is_file(name_or_path: str | Path) -> bool:
 
 
 def _read_bundled(entry: pd.Series) -> pd.DataFrame:
-    in_digits = re.search(r"Declared nominal but written in digits: ([^.]+)\.", entry["note"])
     return pd.read_csv(
         BUNDLE / f"{entry['key']}.csv.gz",
-        dtype=dict.fromkeys(in_digits[1].split() if in_digits else [], str),
+        dtype=dict.fromkeys(entry["nominal_columns"].split(";"), str),
         keep_default_na=False,  # "None" and "NA" are values: only an empty cell is missing
         na_values=[""],
     )

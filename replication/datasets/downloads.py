@@ -20,6 +20,7 @@ with warnings.catch_warnings(action="ignore", category=TqdmWarning):
     import pooch
 
 CACHE_VARIABLE = "REPLICATION_DATA"
+RETRIES = 2  # of each address, after a pause
 UCI = "https://archive.ics.uci.edu"
 KDD_FEATURES = """
     duration protocol_type service flag src_bytes dst_bytes land wrong_fragment urgent hot
@@ -57,8 +58,12 @@ class Download:
             failures.append(f"The file that is there now differs: its SHA-256 is {found}.")
         for url in self.urls:
             try:
+                source = pooch.Pooch(
+                    path.parent, "", {self.file: self.sha256}, {self.file: url}, RETRIES
+                )
                 with _quiet_pooch(), progress_bar(self.file, 1, unit="B", unit_scale=True) as bar:
-                    pooch.retrieve(url, self.sha256, self.file, path.parent, progressbar=bar)
+                    source.fetch(self.file, progressbar=bar)
+                path.chmod(0o644)  # pooch leaves it private, and users may share a cache
                 return path
             except (OSError, ValueError) as error:  # pooch's word for a wrong hash is ValueError
                 failures.append(f"{url} failed: {error}")

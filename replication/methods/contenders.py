@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, TunedThresholdClassifierCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils import compute_sample_weight
@@ -51,34 +50,6 @@ def contenders(seed: int, n_rows: int = 0) -> dict[str, BaseEstimator]:
     if n_rows > SVM_ROWS:
         del models["SVM"]
     return models
-
-
-def tuned_contenders(
-    seed: int, n_features: int, n_classes: int, scoring: Any
-) -> dict[str, BaseEstimator]:
-    """Five of them in a grid search and, for two classes, two with a fitted threshold.
-
-    Each is tuned by 3-fold cross-validation within its training rows.
-    """
-    grids = {
-        "WELM": {"C": np.logspace(-2, 4, 7)},
-        "Balanced forest": {"max_features": ["sqrt", 0.6], "min_samples_leaf": [1, 3]},
-        "Logistic regression": {"logisticregression__C": np.logspace(-2, 3, 6)},
-        "SVM": {"svc__C": [0.1, 1, 10, 100], "svc__gamma": np.array([0.1, 1, 4]) / n_features},
-        "Gradient boosting": {"max_depth": [2, None], "min_samples_leaf": [5, 20]},
-    }
-    models, folds = contenders(seed), StratifiedKFold(3, shuffle=True, random_state=seed)
-    tuned = {
-        f"{name}, tuned": GridSearchCV(
-            models[name], grid, scoring=scoring, cv=folds, error_score="raise"
-        )
-        for name, grid in grids.items()
-    }
-    for name in ["SVM", "Gradient boosting"] if n_classes == 2 else []:
-        tuned[f"{name}, tuned threshold"] = TunedThresholdClassifierCV(
-            models[name], response_method="decision_function", cv=folds
-        )
-    return tuned
 
 
 class _BalancedBoosting(BoostedELMClassifier):

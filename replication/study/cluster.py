@@ -1,4 +1,4 @@
-"""Send work to a Dask cluster, through joblib's backend. Only a run with a scheduler imports this.
+"""Send work to a Dask cluster. Only a run with a scheduler imports this.
 
 Nothing is scattered. Dask keeps scattered data on workers alone and drops its spare copies, so one
 worker's death can lose it for good. A data set goes as a task, which the scheduler can run again.
@@ -7,25 +7,22 @@ worker's death can lose it for good. A data set goes as a task, which the schedu
 import platform
 import warnings
 from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import Future
-from functools import cache
+from copy import copy
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
 try:
     import cloudpickle
-    from distributed import Client
+    from distributed import Client, as_completed
 except ImportError as error:
     raise ImportError(
         "A scheduler needs Dask. In a clone of elm-replication, run: pip install '.[dask]'"
     ) from error
-from joblib import Parallel, delayed
-from joblib._dask import DaskDistributedBackend
 
-from replication.study.fingerprint import code_digest
+from replication.study.pieces import code_digest
 
 PATIENCE = 30  # seconds to wait for the scheduler, and then for its first worker
-QUEUED = 1000  # tasks at the scheduler, so that workers which join late find some
 LIBRARIES = ["numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn"]
 
 
@@ -42,11 +39,11 @@ def on_cluster(
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             needed = dict.fromkeys(name for name, _ in tasks)
-            sent = {name: client.submit(_keep, data[name], pure=False) for name in needed}
-        options = {"batch_size": 1, "pre_dispatch": QUEUED, "return_as": "generator_unordered"}
-        yield from Parallel(-1, _Backend(client=client), **options)(
-            delayed(_checked)(_software(), pickled, sent[name], task) for name, task in tasks
-        )
+            sent = {name: client.submit(copy, data[name], pure=False) for name in needed}
+            submit = partial(client.submit, _checked, _software(), pickled, pure=False)
+            futures = as_completed([submit(sent[name], t) for name, t in tasks], loop=client.loop)
+        for future in futures:
+            yield future.result()
 
 
 def _connect(address: str) -> Client:
@@ -62,21 +59,6 @@ def _connect(address: str) -> Client:
             f"The scheduler at {address} has no worker. Start one with: dask worker {address}"
         ) from None
     return client
-
-
-class _Backend(DaskDistributedBackend):
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return 2  # told of a single thread, joblib would do the work here instead
-
-    def submit(self, func: Any, callback: Any = None) -> Future:
-        """joblib would wait for ever on a task that Dask gives up, as one that kills workers."""
-        future = super().submit(func, callback)
-        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
-        return future
-
-
-def _keep(data: Any) -> Any:
-    return data
 
 
 def _checked(expected: dict[str, str], work: bytes, data: Any, task: Any) -> Any:

@@ -1,5 +1,6 @@
-"""What a run was made with: the code, the libraries and the machine."""
+"""A run's record, `run.json`, and its stored frames: all that it takes to redraw the run."""
 
+import json
 import platform
 import re
 import subprocess
@@ -8,11 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+import pandas as pd
 import psutil
 from threadpoolctl import threadpool_info
 
-from replication.locations import DATA, NOTEBOOKS, PACKAGE
-from replication.study.fingerprint import code_digest, installed_versions
+from replication.locations import DATA, NOTEBOOKS, PACKAGE, csv_path
+from replication.report.tables import DIGITS, read_csv
+from replication.study.pieces import code_digest, installed_versions
+
+RECORD = "run.json"
+FILES = ["results", "details"]  # the scores of each split, and what else the figures need
+NUMBERS = {"f": float, "i": int}
 
 
 def describe_setting() -> dict[str, Any]:
@@ -29,6 +36,52 @@ def describe_setting() -> dict[str, Any]:
         "blas": sorted({f"{b['internal_api']} {b.get('architecture', '')}".strip() for b in blas}),
         "versions": dict(installed_versions()),
     }
+
+
+def rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """As a CSV file will hold it, so that a run and its redrawing show the same digits."""
+    floats = frame.select_dtypes(float).map(lambda cell: float(DIGITS % cell), "ignore")
+    return frame.assign(**floats).reset_index(drop=True)
+
+
+def layout(frame: pd.DataFrame) -> dict[str, Any]:
+    """What a CSV file forgets. A column of arrays, or of other objects, is not stored."""
+    plain = [
+        n for n, cells in frame.items() if all(map(pd.api.types.is_scalar, cells.dropna()[:1]))
+    ]
+    return {"rows": len(frame), "columns": {name: frame[name].dtype.kind for name in plain}}
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    try:
+        record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
+    except (OSError, ValueError) as error:
+        raise ValueError(f"{folder} holds no run to redraw: {error}") from None
+    if "frames" not in record:
+        raise ValueError(f"The run in {folder} is from release 1.0, and lacks some figures' data.")
+    return record
+
+
+def stored_frames(folder: Path, parameters: dict[str, Any]) -> dict[str, pd.DataFrame]:
+    """The frames of a run that was made with these parameters."""
+    record, frames = read_record(folder), {}
+    made = record["parameters"]
+    if names := [n for n in parameters | made if parameters.get(n) != made.get(n)]:
+        changes = "; ".join(f"{n} was {made.get(n)}, and is now {parameters.get(n)}" for n in names)
+        raise ValueError(f"The results in {folder} were made with other parameters: {changes}.")
+    paths = [path for name in FILES if (path := csv_path(folder, name)).exists()]
+    found = {name: rows for path in paths for name, rows in read_csv(path).groupby("experiment")}
+    for name, own in record["frames"].items():
+        rows = found.get(name, pd.DataFrame(columns=list(own["columns"])))
+        if len(rows) != own["rows"] or not set(own["columns"]) <= set(rows):
+            raise ValueError(
+                f"The results in {folder} lack rows or columns of {name!r}, or have more."
+            )
+        types = {
+            column: NUMBERS[kind] for column, kind in own["columns"].items() if kind in NUMBERS
+        }
+        frames[name] = rows[list(own["columns"])].astype(types).reset_index(drop=True)
+    return frames
 
 
 def _commit() -> str | None:

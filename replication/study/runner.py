@@ -7,7 +7,6 @@ import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing, suppress
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,25 +16,23 @@ import pandas as pd
 import psutil
 from joblib import Parallel, delayed, parallel_config
 from sklearn.base import clone
-from sklearn.model_selection import BaseCrossValidator
+from sklearn.model_selection import check_cv
+from sklearn.utils import check_consistent_length
 from threadpoolctl import threadpool_limits
 
 from replication.datasets.catalog import load_dataset
 from replication.datasets.encoding import Encoder, make_encoder
 from replication.frames import as_pandas
 from replication.progress import with_progress
-from replication.study.fingerprint import digest, table_digest
-from replication.study.pieces import Piece, SavedPieces
-from replication.study.split import SPLIT_COLUMNS, Row, Split, blame
+from replication.study.pieces import SavedPieces, digest, table_digest
+from replication.study.splits import SPLIT_COLUMNS, Row, Split, blame, number_classes, split_rows
 
 Data = tuple[pd.DataFrame, np.ndarray, np.ndarray | None]  # a table, its classes and its groups
-Splits = list[tuple[np.ndarray, np.ndarray]]
+Datasets = Iterable[str] | Mapping[str, Any]
 Trial = Callable[[Split], Iterable[Row]]
 
-RESUMED = "splits were saved by an earlier run"
 
-
-@dataclass(frozen=True, slots=True)  # with slots, joblib cannot scatter it to a Dask worker
+@dataclass(frozen=True)
 class _Task:
     """One split of one data set: the unit of parallel work, and of resuming."""
 
@@ -48,8 +45,8 @@ class _Task:
 
 def run(
     trial: Trial,
-    datasets: Iterable[str] | Mapping[str, tuple[Any, Any]],
-    cv: BaseCrossValidator | Splits,
+    datasets: Datasets,
+    cv: Any,
     *,
     encoder: Encoder | None = None,
     seed: int = 0,
@@ -59,102 +56,57 @@ def run(
 ) -> pd.DataFrame:
     """The rows that `trial` yields, each with its data set, split number and split sizes.
 
-    `datasets` holds names for `load_dataset`, or maps names of your own to (X, y). `cv` is a
-    splitter, which gets `seed` if it has no `random_state`, or a list of training and test rows.
-    `encoder` is one from `make_encoder`, and is fitted on each split's training rows.
+    `datasets` holds names for `load_dataset`, or maps names of your own to (X, y) or to
+    (X, y, groups). `cv` is a splitter, which gets `seed` if it has no `random_state`, or a list
+    of training and test rows. `encoder` is one from `make_encoder`, and is fitted on each split's
+    training rows.
 
-    The splits go to `n_jobs` processes, or to the Dask `scheduler` at
-    that address. With `saved`, those that an earlier process finished are not run again. The
-    scores depend on none of these three, nor on the other sets.
+    The splits go to `n_jobs` processes, or to the Dask `scheduler` at that address. With `saved`,
+    those that an earlier process finished are not run again. The scores depend on none of these
+    three, nor on the other sets.
     """
     (data, tasks), encoder = _plan(datasets, cv, seed), encoder or make_encoder()
-    pieces = _pieces(saved, data, tasks, seed, encoder.missing) if saved else []
-    frames = [piece.load() for piece in pieces] or [None] * len(tasks)
-    left = [task for task in tasks if frames[task.place] is None]
-    if n_saved := len(tasks) - len(left):
-        print(f"{n_saved} of {len(tasks)} {RESUMED}.")
-    if left:
+    frames: dict[int, pd.DataFrame] = {}
+    if saved:
+        sets = {name: digest(name, table_digest(X, y), g) for name, (X, y, g) in data.items()}
+        keys = [digest(sets[t.dataset], t.number, t.train, t.test) for t in tasks]
+        frames = saved.start(digest(seed, encoder.missing), keys)
+    if frames:
+        print(f"{len(frames)} of {len(tasks)} splits were saved by an earlier run.")
+    if left := [task for task in tasks if task.place not in frames]:
         work = partial(_run_split, trial, encoder, seed)
         with (
             warnings.catch_warnings(),
-            closing(_finished(work, data, left, n_jobs, scheduler)) as finished,
+            closing(_finished(work, data, left, n_jobs, scheduler)) as done,
         ):
             # joblib replaces a worker whose memory has grown, as on wide tables. No work is lost.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-            description = getattr(trial, "__name__", "trial")
-            for place, frame in with_progress(finished, len(left), description):
+            for place, frame in with_progress(done, len(left), "splits"):
                 frames[place] = frame
-                if pieces:
-                    pieces[place].save(frame)
-    return pd.concat(frames, ignore_index=True)
+                if saved:
+                    saved.save(place, frame)
+    return pd.concat([frames[task.place] for task in tasks], ignore_index=True)
 
 
-def number_classes(y: Any) -> np.ndarray:
-    """0 for the largest class, and so on down to the smallest. Ties go by the label."""
-    if np.any(pd.isna(np.asarray(y, dtype=object))):
-        raise ValueError("y has missing labels (NaN or None). Drop those rows.")
-    _, codes, sizes = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(-sizes, kind="stable"))[codes]
-
-
-def _plan(
-    datasets: Iterable[str] | Mapping[str, tuple[Any, Any]],
-    cv: BaseCrossValidator | Splits,
-    seed: int,
-) -> tuple[dict[str, Data], list[_Task]]:
+def _plan(datasets: Datasets, cv: Any, seed: int) -> tuple[dict[str, Data], list[_Task]]:
     if not isinstance(datasets, Mapping):
         names = [datasets] if isinstance(datasets, str) else datasets
         datasets = {name: load_dataset(name) for name in names}
+    cv = list(cv) if isinstance(cv, Iterable) else check_cv(cv, np.arange(2), classifier=True)
     data: dict[str, Data] = {}
     tasks: list[_Task] = []
     for name, given in datasets.items():
-        X, y = given
         with blame(f"{name} could not be split"):
-            data[name] = (
-                pd.DataFrame(as_pandas(X)),
-                number_classes(y),
-                getattr(given, "groups", None),
-            )
-            for number, (train, test) in enumerate(_splits(cv, *data[name], seed)):
+            X, y, *more = given
+            groups = more[0] if more else getattr(given, "groups", None)
+            check_consistent_length(X, y, groups)
+            groups = None if groups is None else pd.factorize(np.ravel(groups), False, False)[0]
+            data[name] = pd.DataFrame(as_pandas(X)), number_classes(y), groups
+            for number, (train, test) in enumerate(split_rows(cv, *data[name], seed)):
                 tasks.append(_Task(len(tasks), name, number, train, test))
     if not tasks:
-        raise ValueError("There is nothing to run: name at least one data set.")
+        raise ValueError("There is nothing to run: name at least one data set, and one split.")
     return data, tasks
-
-
-def _splits(
-    cv: BaseCrossValidator | Splits,
-    X: pd.DataFrame,
-    y: np.ndarray,
-    groups: np.ndarray | None,
-    seed: int,
-) -> Splits:
-    if isinstance(cv, list):
-        return cv
-    if groups is not None:  # the splitter deals out whole groups, each as its rarest class
-        groups = pd.factorize(groups)[0]
-        rarest = pd.Series(y).groupby(groups).max()
-        parts = _splits(cv, rarest.to_frame(), rarest.to_numpy(), None, seed)
-        return [(_rows_of(train, groups), _rows_of(test, groups)) for train, test in parts]
-    cv = deepcopy(cv)
-    if getattr(cv, "random_state", None) is None:
-        cv.random_state = seed
-    with warnings.catch_warnings():
-        # Folds without a rare row are expected: their scores are missing, and tables count them.
-        warnings.filterwarnings("ignore", "The least populated class")
-        return list(cv.split(X, y))
-
-
-def _rows_of(chosen: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(np.isin(groups, chosen))
-
-
-def _pieces(
-    saved: SavedPieces, data: dict[str, Data], tasks: list[_Task], *settings: object
-) -> list[Piece]:
-    piece = saved.next_run()
-    tables = {name: digest(table_digest(X, y), groups) for name, (X, y, groups) in data.items()}
-    return [piece(settings, t.dataset, tables[t.dataset], t.number, t.train, t.test) for t in tasks]
 
 
 def _finished(
@@ -197,19 +149,8 @@ def _run_split(
         encoder = clone(encoder).set_output(transform="default").fit(X.iloc[train])
         X_train, X_test = (np.asarray(encoder.transform(X.iloc[rows])) for rows in (train, test))
         entropy = np.random.SeedSequence([seed, zlib.crc32(name.encode()), number])
-        own_seed = int(entropy.generate_state(1)[0])
-        split = Split(
-            name,
-            number,
-            X_train,
-            y[train],
-            X_test,
-            y[test],
-            y.max() + 1,
-            own_seed,
-            test_rows=test,
-            groups_train=None if groups is None else groups[train],
-            sources=encoder.sources_,
-        )
+        rows = X_train, y[train], X_test, y[test]
+        origins = test, None if groups is None else groups[train], encoder.sources_
+        split = Split(name, number, *rows, y.max() + 1, int(entropy.generate_state(1)[0]), *origins)
         where = dict(zip(SPLIT_COLUMNS, (name, number, len(train), len(test)), strict=True))
         return task.place, pd.DataFrame([{**where, **row} for row in trial(split)])

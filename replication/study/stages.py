@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import BaggingClassifier
 
-from replication.study.split import Row, Split
+from replication.study.splits import Row, Split
 
 
 def clocked(member: BaseEstimator) -> BaseEstimator:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from replication.study.split import by_split
+from replication.study.ranks import TIE
+from replication.study.splits import by_split
 
 HOLDS, FAILS, UNCLEAR, NOT_RUN = "holds", "does not hold", "unclear", "not run"
 ENOUGH_SETS = 5  # with fewer, an interval over sets says too little
@@ -76,7 +77,7 @@ def compare(
         return pd.DataFrame(
             row(f"{comparison} ({name})", folds, resampled_interval(folds)) for name, folds in sets
         )
-    inside = means.round(9).between(above, below, inclusive="neither")
+    inside = means.round(TIE).between(above, below, inclusive="neither")
     sources = means if families is None else means.groupby(families).mean()
     count = f"{inside.sum()} of {len(means)}"
     return pd.DataFrame([row(comparison, differences, t_interval(sources), count)])
@@ -89,9 +90,12 @@ def compare_times(
     return compare(comparison, np.log2(times / rival), unit="log₂ time ratio", **claimed)
 
 
-def claim(statement: str, comparisons: Iterable[pd.DataFrame], reading: str = "") -> pd.DataFrame:
+def claim(
+    id: str, statement: str, comparisons: Iterable[pd.DataFrame], reading: str = ""
+) -> pd.DataFrame:
     """A claim's comparisons, each with the verdict on the whole claim as `claim_verdict`.
 
+    `id` names the claim for good, however its statement is reworded.
     `reading` tells apart several tests of one claim, such as two tuning protocols.
     """
     parts = pd.concat(comparisons, ignore_index=True)
@@ -99,7 +103,7 @@ def claim(statement: str, comparisons: Iterable[pd.DataFrame], reading: str = ""
     whole = next(outcome for outcome in (FAILS, NOT_RUN, UNCLEAR, HOLDS) if outcome in found)
     parts.insert(0, "claim", statement)
     parts.insert(1, "reading", reading)
-    return parts.assign(claim_verdict=whole)
+    return parts.assign(claim_verdict=whole, id=id)
 
 
 def t_interval(values: pd.Series, overlap: float = 0) -> tuple[float, float, float]:

@@ -1,6 +1,10 @@
 """Notebook 07: from a user's table to a tested, saved pipeline."""
 
+from replication.papers.head_to_head.plots import plot_quality_against_time
+from replication.papers.your_data.account import class_table, column_table
+from replication.papers.your_data.coverage import plot_coverage
 from replication.papers.your_data.held_out import HeldOut
+from replication.papers.your_data.parameters import Parameters
 from replication.papers.your_data.plots import (
     plot_calibration,
     plot_confusion,
@@ -8,27 +12,36 @@ from replication.papers.your_data.plots import (
     plot_importance,
     plot_precision_recall,
 )
-from replication.papers.your_data.problem import Problem, class_costs
+from replication.papers.your_data.problem import Problem
 from replication.papers.your_data.ranking import RANKED, choose, ranking
 from replication.papers.your_data.splits import validation_splits
 from replication.papers.your_data.summary import summary, usage
-from replication.papers.your_data.trials import fitted_pipeline, scores
+from replication.papers.your_data.trials import answer_rows, fitted_pipeline, method_scores
+from replication.report.summaries import notes_table
+from replication.report.tables import write_csv
 
 __all__ = [
     "RANKED",
     "HeldOut",
+    "Parameters",
     "Problem",
+    "answer_rows",
     "choose",
-    "class_costs",
+    "class_table",
+    "column_table",
     "fitted_pipeline",
+    "method_scores",
+    "notes_table",
     "plot_calibration",
     "plot_confusion",
     "plot_costs",
+    "plot_coverage",
     "plot_importance",
     "plot_precision_recall",
+    "plot_quality_against_time",
     "ranking",
-    "scores",
     "summary",
     "usage",
     "validation_splits",
+    "write_csv",
 ]

@@ -5,44 +5,51 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix
 
 from replication.datasets.reader import Dataset
+from replication.papers.your_data.coverage import coverage_by_class
 from replication.papers.your_data.problem import Problem
 from replication.papers.your_data.trials import counted_scores
-from replication.study.coverage import class_rows, coverage_by_class
-from replication.study.split import SPLIT_COLUMNS
-from replication.study.tables import Table
+from replication.report.tables import Table
+from replication.study.scoring import class_rows
+from replication.study.splits import SPLIT_COLUMNS
 
 SHOWN_COLUMNS = 20
+KEYS = [*SPLIT_COLUMNS, "method"]
 
 
 class HeldOut:
-    """`results` has a row for each split, with its `answers`."""
+    """`rows` and `importance` are the two frames that `answer_rows` gives."""
 
     def __init__(
-        self, results: pd.DataFrame, found: Dataset, problem: Problem, significance: float
+        self,
+        rows: pd.DataFrame,
+        importance: pd.DataFrame,
+        found: Dataset,
+        problem: Problem,
+        significance: float,
     ) -> None:
         self.found, self.problem, self.significance = found, problem, significance
-        self._results, parts = results, results["answers"].tolist()
-        self.rows, self.truth, self.labels, self.proba, p = (
-            np.concatenate([getattr(part, name) for part in parts])
-            for name in ("rows", "truth", "labels", "proba", "p")
-        )
-        self.sets, self.repeats = p > significance, len(self.rows) / len(set(self.rows))
+        self._frame, self._importance = rows, importance
+        self._folds = rows.groupby(KEYS).indices
+        self.rows, self.truth, self.labels = rows[["row", "truth", "label"]].to_numpy().T
+        self.proba = rows.filter(regex="^proba ").to_numpy()
+        self.sets = rows.filter(regex="^p ").to_numpy() > significance
+        self.repeats = len(self.rows) / len(set(self.rows))
         self.counts = confusion_matrix(self.truth, self.labels, labels=range(len(problem.names)))
 
     def by_fold(self) -> pd.DataFrame:
         """The scores under the user's costs, indexed as `by_split` does."""
-        counted = self.problem.counted
         rows = [
-            counted_scores(a.truth, a.labels, a.proba, counted) for a in self._results["answers"]
+            counted_scores(self.truth[own], self.labels[own], self.proba[own], self.problem.counted)
+            for own in self._folds.values()
         ]
-        return pd.DataFrame(rows, pd.MultiIndex.from_frame(self._results[SPLIT_COLUMNS]))
+        return pd.DataFrame(rows, pd.MultiIndex.from_tuples(self._folds, names=KEYS))
 
     def answers(self) -> pd.DataFrame:
         """A row for each test of a row. A named set's rows have the lines of its CSV file."""
         names, aside = np.array(self.problem.names, object), self.found.aside
         columns = {
             "line": aside.index[self.rows] if len(aside) else self.rows + 2,
-            "split": self._results["split"].repeat(self._results["n_test"]).to_numpy(),
+            "split": self._frame["split"].to_numpy(),
             "class": names[self.truth],
             "label": names[self.labels],
         }
@@ -89,10 +96,10 @@ class HeldOut:
         return Table(f"The cost of errors in 100 rows. A missed row costs {prices}.", cells)
 
     def importance(self) -> Table:
-        folds = 100 * pd.DataFrame([part.importance for part in self._results["answers"]])
-        cells = folds.agg(["mean", "min", "max"]).T.sort_values("mean", ascending=False)
+        lost = 100 * self._importance.groupby("column")["lost"].agg(["mean", "min", "max"])
+        cells = lost.sort_values("mean", ascending=False)
         cells.columns = ["AUC lost", "least in a fold", "most in a fold"]
-        cells.insert(0, "column", self.found.X.columns[cells.index])
+        cells.insert(0, "column", self.found.X.columns[cells.index.astype(int)])
         caption = "Points of ROC AUC that are lost when one column is shuffled among the test rows."
         if (untested := self.found.X.shape[1] - len(cells)) > 0:
             caption += f" The {untested:,} columns whose class means differ least were not tested."
@@ -101,9 +108,9 @@ class HeldOut:
     def set_rows(self) -> pd.DataFrame:
         """For each split and class, as `run` would give them."""
         return pd.DataFrame(
-            split[[*SPLIT_COLUMNS, "method"]].to_dict() | dict(row)
-            for _, split in self._results.iterrows()
-            for row in class_rows(split["answers"].truth, split["answers"].p > self.significance)
+            dict(zip(KEYS, place, strict=True)) | dict(row)
+            for place, own in self._folds.items()
+            for row in class_rows(self.truth[own], self.sets[own])
         )
 
     def coverage(self) -> Table:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from replication.study.metrics import auc
-from replication.study.split import Split
+from replication.study.scoring import curve_areas
+from replication.study.splits import Split
 
 ROWS = 1000  # that are scored for each column
 MOST_COLUMNS = 100  # of a wider table, or the time would grow with the square of its width
@@ -27,7 +27,9 @@ def permutation_importance(
 
     def score(table: np.ndarray) -> float:
         found = proba(table)
-        return float(np.mean([auc(split.y_test[rows] == k, found[:, k]) for k in classes]))
+        return float(
+            np.mean([curve_areas(split.y_test[rows] == k, found[:, k])[0] for k in classes])
+        )
 
     whole, lost = score(X[rows]), {}
     for source in _promising(split, sources):

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve
 
 from replication.papers.your_data.held_out import HeldOut
-from replication.study.style import BLUE, GREEN, ORANGE, PINK, RED, SKY, add_legend, drawable
+from replication.report.style import BLUE, GREEN, ORANGE, PINK, RED, SKY, add_legend, drawable
 
 COLORS = [BLUE, RED, GREEN, ORANGE, PINK, SKY, "black", "#999999"]
 

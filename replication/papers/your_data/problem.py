@@ -11,9 +11,8 @@ import pandas as pd
 from replication.datasets.cells import folded
 from replication.datasets.names import match
 from replication.datasets.reader import Dataset
-from replication.study.inputs import class_table
-from replication.study.parameters import positive
-from replication.study.runner import number_classes
+from replication.papers.your_data.account import class_table
+from replication.study.splits import number_classes
 from replication.wording import listed
 
 ENOUGH = 10  # rows, or groups, for a class to count in the scores
@@ -24,13 +23,19 @@ Costs = str | dict[Any, float]
 def class_costs(value: Any) -> Costs:
     """The kind of the parameter `costs`: a word, a dict, or text such as "ill=10,unsure=2"."""
     if isinstance(value, Mapping):
-        return {str(name): positive(cost) for name, cost in value.items()}
+        return {str(name): _positive(cost) for name, cost in value.items()}
     if (word := str(value).strip().lower()) in ("balanced", "equal"):
         return word
     pair = r"\s*(.+?)\s*[=:]\s*([^,=:\s]+)\s*(?:,|$)"
     if not re.fullmatch(f"(?:{pair})++", text := str(value).strip("{} ")):
         raise ValueError(f"it is balanced, equal, or costs as in ill=10,unsure=2; got {value!r}.")
-    return {name: positive(cost) for name, cost in re.findall(pair, text)}
+    return {name: _positive(cost) for name, cost in re.findall(pair, text)}
+
+
+def _positive(cost: Any) -> float:
+    if not 0 < pd.to_numeric(str(cost), errors="coerce") < np.inf:
+        raise ValueError(f"a cost must be a number above 0; got {cost!r}.")
+    return float(cost)
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Problem:
             if unknown := [name for name in costs if name not in known]:
                 raise ValueError(
                     f"costs= names {listed(unknown)}, but the classes are {listed(names, 30)}."
+                    + " In YAML, put such a name in quotes." * bool({"True", "False"} & {*unknown})
                 )
             given = {texts.index(known[name]): cost for name, cost in costs.items()}
             costs = dict.fromkeys(range(len(names)), 1.0) | given

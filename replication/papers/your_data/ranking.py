@@ -3,9 +3,9 @@
 import pandas as pd
 
 from replication.papers.your_data.problem import Problem
-from replication.study.comparison import leaderboard
-from replication.study.split import by_split
-from replication.study.tables import Table
+from replication.report.comparison import leaderboard
+from replication.report.tables import Table
+from replication.study.splits import by_split
 from replication.study.verdicts import resampled_interval
 
 RANKED = {"balanced_accuracy": "balanced accuracy", "auc": "ROC AUC", "ap": "average precision"}
@@ -14,12 +14,15 @@ CLEAR_LEAD = 1  # point; a smaller one is not worth having, however sure
 
 
 def ranking(caption: str, comparison: pd.DataFrame) -> Table:
-    return leaderboard(caption, _complete(comparison), RANKED | OTHERS)
+    return leaderboard(caption, _scored(comparison), RANKED | OTHERS)
 
 
 def choose(comparison: pd.DataFrame, problem: Problem) -> tuple[str, str]:
     """The method and the reason: AutoELM, unless a rival is clearly ahead of it."""
-    comparison = _complete(comparison)
+    comparison = _scored(comparison)
+    comparison = comparison[
+        comparison["auc"].notna().groupby(comparison["method"]).transform("all")
+    ]
     if not problem.can_rank or comparison["split"].nunique() < 3:
         return "AutoELM", "the data are too few to show that a rival is better"
     means = by_split(comparison.assign(mean=100 * comparison[list(RANKED)].mean(axis=1)), "mean")
@@ -32,7 +35,6 @@ def choose(comparison: pd.DataFrame, problem: Problem) -> tuple[str, str]:
     return "AutoELM", "no rival is clearly ahead of it"
 
 
-def _complete(comparison: pd.DataFrame) -> pd.DataFrame:
-    """The folds that could be scored, and the methods that ran on them all."""
-    scored = comparison[comparison.groupby("split")["auc"].transform("count") > 0]
-    return scored[scored["auc"].notna().groupby(scored["method"]).transform("all")]
+def _scored(comparison: pd.DataFrame) -> pd.DataFrame:
+    """The folds that could be scored."""
+    return comparison[comparison.groupby("split")["auc"].transform("count") > 0]

@@ -11,7 +11,7 @@ from replication.datasets.names import find_column
 from replication.datasets.reader import Dataset
 from replication.datasets.times import time_order
 from replication.papers.your_data.problem import Problem
-from replication.study.runner import Splits, number_classes
+from replication.study.splits import Splits, number_classes
 
 
 def validation_splits(

@@ -1,13 +1,12 @@
 """One method on one split: its scores and, for the method to be saved, all its answers."""
 
 from dataclasses import dataclass, replace
-from time import process_time
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.utils.validation import has_fit_parameter
 
 from replication.datasets.encoding import make_encoder
 from replication.datasets.new_rows import MatchColumns
@@ -17,42 +16,33 @@ from replication.methods.calibrated import CalibratedClassifier
 from replication.methods.contenders import contenders
 from replication.papers.your_data.importance import permutation_importance
 from replication.papers.your_data.problem import Problem
-from replication.study.comparison import quality, ranking_outputs
-from replication.study.split import Row, Split
+from replication.study.scoring import groups_for, quality, scores
+from replication.study.splits import SPLIT_COLUMNS, Row, Split, TrialError
 
 
 @dataclass(frozen=True)
 class Answers:
     """On a split's test rows. A class that the training rows lack has probability 0."""
 
-    rows: np.ndarray
-    truth: np.ndarray
-    labels: np.ndarray  # under the user's costs
-    proba: np.ndarray
-    p: np.ndarray
-    importance: pd.Series
+    rows: pd.DataFrame  # row, truth, label under the user's costs, and each class's proba and p
+    importance: pd.DataFrame
 
 
-def scores(
+def method_scores(
     method: str, split: Split, problem: Problem, as_saved: bool = False, seed: int = 0
 ) -> Row:
     """`as_saved` tests the model as it would be saved, and adds its `answers` to the row."""
     # The split's own seed depends on the file's name, and a renamed file must score alike.
     split = replace(split, seed=(seed + split.number) % 2**32)
     model = _saved_form(method, split.seed) if as_saved else contenders(split.seed)[method]
+    try:
+        row = scores(method, model, split, partial(counted_scores, counted=problem.counted))
+    except TrialError as error:
+        if as_saved or not isinstance(error.__cause__, ValueError):
+            raise
+        return {"method": method}  # some rivals refuse a class of one row
     with split.trying(method):
-        start = process_time()
-        try:
-            model.fit(split.X_train, split.y_train, **_groups_for(model, split.groups_train))
-        except ValueError:
-            if as_saved:
-                raise
-            return {"method": method}  # some rivals refuse a class of one row
-        labels = model.predict(split.X_test)
-        row = {"method": method, "seconds": process_time() - start}
-        outputs = _for_all_classes(model, ranking_outputs(model, split.X_test), split)
-        row |= counted_scores(split.y_test, labels, outputs, problem.counted)
-        return row | {"answers": _answers(model, split, problem)} if as_saved else row
+        return {**row, "answers": _answers(model, split, problem)} if as_saved else row
 
 
 def counted_scores(
@@ -78,7 +68,7 @@ def fitted_pipeline(
         costs = dict(zip(problem.names, costs.values(), strict=True))
     pipeline = make_pipeline(MatchColumns(found.conventions), make_encoder(), model)
     encoded = pipeline[:-1].fit_transform(found.X)
-    model.set_params(costs=costs).fit(encoded, found.y, **_groups_for(model, found.groups))
+    model.set_params(costs=costs).fit(encoded, found.y, **groups_for(model, found.groups))
     pipeline.significance_ = significance  # which `label_rows` takes by default
     return pipeline
 
@@ -88,11 +78,6 @@ def _saved_form(method: str, seed: int) -> Any:
     if isinstance(model, AutoELMClassifier):
         return model
     return CalibratedClassifier(model, random_state=seed)
-
-
-def _groups_for(model: Any, groups: np.ndarray | None) -> dict[str, np.ndarray]:
-    takes_them = groups is not None and np.ptp(groups) and has_fit_parameter(model, "groups")
-    return {"groups": groups} if groups is not None and takes_them else {}
 
 
 def _for_all_classes(model: Any, outputs: np.ndarray, split: Split) -> np.ndarray:
@@ -107,5 +92,17 @@ def _answers(model: Any, split: Split, problem: Problem) -> Answers:
 
     X, labels = split.X_test, model.set_params(costs=problem.costs).predict(split.X_test)
     p = _for_all_classes(model, model.predict_pvalues(X), split)
+    rows = {"row": split.test_rows, "truth": split.y_test, "label": labels}
+    shares = pd.DataFrame(proba(X)).add_prefix("proba "), pd.DataFrame(p).add_prefix("p ")
     importance = permutation_importance(proba, split, problem.counted)
-    return Answers(np.asarray(split.test_rows), split.y_test, labels, proba(X), p, importance)
+    return Answers(
+        pd.concat([pd.DataFrame(rows), *shares], axis=1),
+        importance.rename_axis("column").reset_index(name="lost"),
+    )
+
+
+def answer_rows(tested: pd.DataFrame, part: str) -> pd.DataFrame:
+    """One part of each split's `answers`, "rows" or "importance", as one frame."""
+    places = tested[[*SPLIT_COLUMNS, "method"]].to_dict("records")
+    frames = [getattr(answers, part) for answers in tested["answers"]]
+    return pd.concat(rows.assign(**place) for rows, place in zip(frames, places, strict=True))

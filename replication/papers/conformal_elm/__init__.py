@@ -1,0 +1,76 @@
+"""Notebook 05: a fast conformal classifier."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, model_validator
+
+from replication.datasets.catalog import find_dataset
+from replication.papers.conformal_elm.plots import (
+    GROUPS,
+    plot_error,
+    plot_rare_class,
+    plot_sets,
+    plot_size,
+    plot_stress,
+    plot_training_time,
+)
+from replication.study.parameters import (
+    CommonParameters,
+    Count,
+    Name,
+    Percent,
+    Positive,
+    Several,
+    Share,
+    Some,
+)
+from replication.study.verdicts import growth_slopes
+
+__all__ = [
+    "GROUPS",
+    "Parameters",
+    "growth_slopes",
+    "plot_error",
+    "plot_rare_class",
+    "plot_sets",
+    "plot_size",
+    "plot_stress",
+    "plot_training_time",
+]
+
+
+def _with_two_classes(name: str) -> str:
+    if (classes := find_dataset(name)["classes"]) != 2:
+        raise ValueError(f"{name} has {classes} classes; this notebook needs two.")
+    return name
+
+
+class Parameters(CommonParameters, frozen=True):
+    notebook = "05_conformal_elm"
+
+    folds: Several
+    repeats: Count
+    n_hidden: Count
+    C: Positive
+    significance: Share
+    strict_significance: Share
+    margin: Positive
+    strict_margin: Positive
+    calibrate_one_in: Several
+    svm_C: Positive
+    curve_dataset: Name
+    test_percent: Percent
+    curve_splits: Several
+    cost_limit: Positive
+    slope_limit: Positive
+    timing_rows: Some[Several]
+    timing_runs: Several
+    rare_dataset: Annotated[Name, AfterValidator(_with_two_classes)]
+    leaf_rows: Count
+    draws: Several
+
+    @model_validator(mode="after")
+    def _two_levels(self) -> Self:
+        if self.significance == self.strict_significance:
+            raise ValueError("Parameters significance and strict_significance must differ.")
+        return self

@@ -1,0 +1,39 @@
+"""Notebook 01: class and row weights."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from replication.datasets.reader import Dataset
+from replication.papers.csd_elm.plots import plot_scores, plot_times, plot_weights
+from replication.papers.csd_elm.tuning import path_scores, tune
+from replication.study.parameters import CommonParameters, Count, Positive, Several, Some, Whole
+from replication.study.verdicts import log_spread
+
+__all__ = [
+    "Parameters",
+    "log_spread",
+    "path_scores",
+    "plot_scores",
+    "plot_times",
+    "plot_weights",
+    "tune",
+]
+
+
+class Parameters(CommonParameters, frozen=True):
+    notebook = "01_csd_elm"
+
+    folds: Several
+    n_hidden: Some[Count]
+    log2_C: Some[Annotated[Whole, Field(ge=-60, le=60)]]
+    n_clusters: Count
+    accuracy_margin: float
+    single_n_hidden: Count
+    single_C: Positive
+    ablation_clusters: Some[Count]
+    whole_bundle: bool
+    bundle_n_hidden: Some[Count]
+
+    def read(self, **how: Any) -> dict[str, Dataset]:
+        return super().read(two_classes=True)

@@ -1,0 +1,65 @@
+"""Many classifiers on the same folds. One that lacks a set is named, and is not ranked."""
+
+from collections.abc import Mapping
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib.figure import Figure
+
+from replication.report.style import drawable, method_color
+from replication.report.summaries import mark_best
+from replication.report.tables import Table
+from replication.study.ranks import mean_ranks, set_means, source_means
+from replication.study.scoring import QUALITY
+from replication.wording import counted
+
+
+def leaderboard(caption: str, results: pd.DataFrame, metrics: Mapping[str, str] = QUALITY) -> Table:
+    """Each method's mean over the sets in percent, in the order of the first three scores' mean."""
+    sets = {name: 100 * set_means(results, metric) for metric, name in metrics.items()}
+    means = pd.DataFrame({name: table.mean(skipna=False) for name, table in sets.items()})
+    means = means.loc[
+        (-means.iloc[:, :3].mean(axis=1, skipna=False)).sort_values(kind="stable").index
+    ]
+    cells = pd.DataFrame({name: mark_best(means[name], "max") for name in means}, dtype=object)
+    for name, table in sets.items():
+        for method, count in table.count()[table.count() < len(table)].items():
+            cells.loc[method, name] = f"has {count} of {counted(len(table), 'set')}"
+    return Table(caption, cells.reset_index(names="method"), means.reset_index(names="method"))
+
+
+def plot_ranks(
+    results: pd.DataFrame, families: pd.Series | None = None, metrics: Mapping[str, str] = QUALITY
+) -> Figure:
+    """Demšar's (2006) critical-difference diagrams. Each source of sets counts once."""
+    import scikit_posthocs  # which loads seaborn, and takes a second
+
+    size = 6.5, (1.1 + 0.11 * results["method"].nunique()) * len(metrics)
+    figure, axes = plt.subplots(len(metrics), figsize=size, squeeze=False)
+    for ax, (metric, name) in zip(axes.flat, metrics.items(), strict=True):
+        means = source_means(sets := set_means(results, metric), families)
+        colors = dict(zip(drawable(means), map(method_color, means), strict=True))
+        means = means.set_axis(list(colors), axis=1)
+        ax.set_title(
+            f"Mean rank by {name}, over {counted(len(means), 'source')} (1 is best)", pad=8
+        )
+        ax.set_xlabel(left_out(sets))
+        if means.shape[1] > 1 and len(means):
+            parts = scikit_posthocs.critical_difference_diagram(
+                mean_ranks(means),
+                scikit_posthocs.posthoc_nemenyi_friedman(means),
+                ax=ax,
+                color_palette=colors,
+                label_fmt_left="{label} ({rank:.1f}) ",
+                label_fmt_right=" ({rank:.1f}) {label}",
+                crossbar_props={"color": "#999999"},
+            )
+            ax.spines["top"].set_visible(True)
+            plt.setp(parts["labels"], color="black")
+    return figure
+
+
+def left_out(means: pd.DataFrame) -> str:
+    """A figure's note on the methods that it cannot show."""
+    lacking = drawable(means.columns[means.isna().any()])
+    return f"Left out, for lack of scores: {', '.join(lacking)}" if lacking else ""

@@ -1,0 +1,90 @@
+"""Tables, as Markdown and LaTeX for reading and as CSV for computing."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import fill
+
+import pandas as pd
+
+from replication.datasets.cells import is_number
+from replication.report.latex import Bold, latex_table
+
+DIGITS = "%.10g"  # of a number in a CSV file
+_FORMULA = r"\s*[-=+@]\s*\S"
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cells` are shown without their index, and their floats to `decimals` places.
+
+    The CSV holds `numbers` if given, or else the cells, unrounded.
+    """
+
+    caption: str
+    cells: pd.DataFrame
+    numbers: pd.DataFrame | None = None
+    decimals: int = 1
+
+    def save(self, stem: Path) -> None:
+        write_csv(self.cells if self.numbers is None else self.numbers, Path(f"{stem}.csv"))
+        Path(f"{stem}.md").write_text(self.markdown(), encoding="utf-8")
+        Path(f"{stem}.tex").write_text(self.latex(stem.name), encoding="utf-8")
+
+    def markdown(self) -> str:
+        header, *rows = (f"| {' | '.join(map(markdown_text, row))} |" for row in self._rows())
+        rule = "|" + "|".join({"l": ":--", "r": "--:"}[side] for side in self._alignment()) + "|"
+        return "\n".join([markdown_text(self.caption), "", header, rule, *rows, ""])
+
+    def latex(self, label: str) -> str:
+        """For `\\input`, with the label "tab:" and this one."""
+        return latex_table(self.caption, label, self._rows(), self._alignment())
+
+    def text(self) -> str:
+        header, *rows = self._rows()
+        cells = pd.DataFrame(rows, columns=header).to_string(index=False)
+        return f"{fill(self.caption, 100)}\n{cells}"
+
+    def _rows(self) -> list[list[str]]:
+        def shown(cell: object) -> str:
+            is_float = isinstance(cell, float) and pd.notna(cell)
+            text = f"{cell:.{self.decimals}f}" if is_float else _text(cell)
+            return Bold(text) if isinstance(cell, Bold) else text
+
+        return [[*map(shown, row)] for row in [self.cells, *self.cells.itertuples(index=False)]]
+
+    def _alignment(self) -> str:
+        numeric = self.cells.map(lambda c: bool(re.match(r"[-+<]?\d\S*($| [±o(])|$", _text(c))))
+        return "".join("r" if column else "l" for column in numeric.all())
+
+
+def write_csv(frame: pd.DataFrame, path: Path, separator: str = ",") -> None:
+    """Write a frame without its index; a spreadsheet will not run its text as formulas."""
+
+    def inert(cell: object) -> object:
+        runs = isinstance(cell, str) and re.match(_FORMULA, cell) and not is_number(cell.strip())
+        return f"'{cell}" if runs else cell
+
+    safe = frame.rename(columns=inert)
+    for place, (_, cells) in enumerate(frame.items()):
+        if cells.dtype.kind == "O" and any(inert(cell) is not cell for cell in cells.unique()):
+            safe.isetitem(place, cells.astype(object).map(inert))
+    safe.to_csv(path, sep=separator, index=False, float_format=DIGITS, lineterminator="\n")
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    """The cells that `write_csv` was given, as text."""
+    frame = pd.read_csv(path, dtype=str, keep_default_na=False, na_values=[""])
+    return frame.replace(f"^'(?={_FORMULA})", "", regex=True)
+
+
+def _text(cell: object) -> str:
+    return "" if pd.isna(cell) else " ".join(str(cell).split())
+
+
+def markdown_text(cell: object) -> str:
+    """Markdown that shows any text as it is."""
+    text = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", _text(cell))
+    if text.count("$") > 1:  # MathJax pairs them once the backslashes are gone, but not across tags
+        text = text.replace(r"\$", r"<span>\$</span>")
+    return f"**{text}**" if isinstance(cell, Bold) else text

@@ -1,0 +1,147 @@
+"""Set a researcher's own classifiers among the head-to-head's, on the same folds."""
+
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython import get_ipython
+from sklearn.base import RegressorMixin, clone
+from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import StandardScaler
+
+from replication.datasets.catalog import catalog, find_dataset, is_file
+from replication.datasets.inputs import load_inputs
+from replication.locations import DATA
+from replication.methods.contenders import contenders
+from replication.report.benchmark import Benchmark
+from replication.study.pieces import SavedPieces, digest, own_modules
+from replication.study.runner import Datasets, run
+from replication.study.scoring import scores
+from replication.study.splits import Row, Split
+
+STORED = DATA / "benchmark.csv.gz"  # the rivals' scores in the head-to-head's full run
+
+
+def benchmark(
+    estimators: Mapping[str, Any],
+    datasets: Datasets = "keel",
+    *,
+    rivals: Sequence[str] | None = None,
+    scale: bool = True,
+    folds: int = 5,
+    seed: int = 0,
+    use_stored: bool = True,
+    n_jobs: int = -1,
+    scheduler: str | None = None,
+    resume: str | Path | None = None,
+) -> Benchmark:
+    """Cross-validate your classifiers, and compare them with those of `contenders`.
+
+    Parameters
+    ----------
+    estimators : dict of names to unfitted classifiers or pipelines
+        A `random_state` that is None gets the fold's seed, also inside a pipeline.
+    datasets : a collection such as "keel", names or paths, or a dict as `run` takes it
+    rivals : names from `contenders`; by default all
+    scale : bool
+        Give your classifiers features that are standardised on each fold's training rows.
+    folds, seed : of the stratified cross-validation
+    use_stored : bool
+        Take the rivals' stored scores wherever the folds are the same. Times are then not shown.
+    n_jobs, scheduler : as in `run`
+    resume : a folder
+        Save each finished fold there, and use those that the same code saved before.
+    """
+    known, data = list(contenders(0)), _load(datasets)
+    rivals = known if rivals is None else [rivals] if isinstance(rivals, str) else list(rivals)
+    if unknown := [name for name in rivals if name not in known]:
+        raise ValueError(f"No rival is named {unknown[0]!r}. There are: {', '.join(known)}.")
+    check_estimators(estimators, rivals)
+    cv = StratifiedKFold(folds, shuffle=True)
+    runs = partial(run, cv=cv, seed=seed, n_jobs=n_jobs, scheduler=scheduler)
+
+    def own_trial(split: Split) -> Iterator[Row]:
+        fold = fold_digest(split)
+        return ({**row, "fold": fold} for row in own_scores(estimators, split, scale))
+
+    def rival_trial(split: Split) -> Iterator[Row]:
+        models = contenders(split.seed, len(split.y_train))
+        return (scores(name, models[name], split) for name in rivals if name in models)
+
+    def saved(*code: object) -> SavedPieces | None:
+        return SavedPieces(resume, repr(code)) if resume else None
+
+    own = runs(own_trial, data, saved=saved(scale, _code_of(estimators)) if resume else None)
+    stored = pd.read_csv(STORED).query("method in @rivals and @use_stored")
+    is_stored = own["fold"].isin(stored["fold"]).groupby(own["dataset"]).transform("all")
+    frames = [("fresh", own), ("stored", stored[stored["fold"].isin(own["fold"][is_stored])])]
+    if rivals and (left := {name: data[name] for name in own["dataset"][~is_stored]}):
+        frames.append(("fresh", runs(rival_trial, left, saved=saved(rivals))))
+    results = pd.concat([rows.assign(experiment=kind) for kind, rows in frames if len(rows)])
+    results = results.drop(columns="fold").set_index("experiment").reset_index()
+    return Benchmark(results, list(estimators), catalog()["family"], scale, seed)
+
+
+def check_estimators(estimators: Mapping[str, Any], rivals: Sequence[str]) -> None:
+    if not isinstance(estimators, Mapping) or not all(
+        isinstance(n, str) for n in estimators or [0]
+    ):
+        raise TypeError('Give your classifiers by name, as in {"My ELM": MyELM()}.')
+    for name, estimator in estimators.items():
+        if name in rivals:
+            raise ValueError(f"A rival is already named {name!r}. Give yours another name.")
+        if not hasattr(clone(estimator), "predict") or isinstance(estimator, RegressorMixin):
+            raise TypeError(f"{name} is no classifier: it is a {type(estimator).__name__}.")
+
+
+def own_scores(estimators: Mapping[str, Any], split: Split, scale: bool) -> Iterator[Row]:
+    """Each gets a new copy of the rows, which it may then change."""
+    scaler = StandardScaler(with_mean=scale, with_std=scale).set_output(transform="default")
+    scaled = scaler.fit(split.X_train).transform
+    for name, estimator in estimators.items():
+        settings = estimator.get_params().items()
+        unseeded = [
+            key for key, value in settings if key.endswith("random_state") and value is None
+        ]
+        model = clone(estimator).set_params(**dict.fromkeys(unseeded, split.seed))
+        yield scores(
+            name, model, replace(split, X_train=scaled(split.X_train), X_test=scaled(split.X_test))
+        )
+
+
+def fold_digest(split: Split) -> str:
+    """Of all that a rival's scores depend on, so stored ones are used for the very same fold."""
+    return digest(split.seed, split.X_train, split.y_train, split.X_test, split.y_test)
+
+
+def _load(datasets: Datasets) -> Mapping[str, Any]:
+    if isinstance(datasets, Mapping):
+        return datasets
+    sets, names = catalog(), list[str]()
+    for item in map(str, [datasets] if isinstance(datasets, str | Path) else datasets):
+        members = sets.index[sets["collection"] == item.lower()].tolist()
+        names += members or [item if is_file(item) else find_dataset(item).name]
+    data = load_inputs(names)
+    for name, found in data.items():
+        if found.notes:
+            warnings.warn(f"{name}: {' '.join(found.notes)}", stacklevel=3)
+    return data
+
+
+def _code_of(estimators: Mapping[str, Any]) -> object:
+    """Their settings, the user's modules, and a notebook's cells in the order of their last run."""
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+        settings = repr({name: (type(e), e.get_params()) for name, e in estimators.items()})
+    cells = getattr(get_ipython(), "user_ns", {}).get("In", [])
+    return (
+        re.sub(r"(<function \S+) at \w+", r"\1", settings),
+        own_modules(),
+        [*dict.fromkeys(cells[::-1])],
+    )

@@ -1,0 +1,104 @@
+"""What a trial works with: one split of one data set."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.metadata_routing import get_routing_for_object
+
+SPLIT_COLUMNS = ["dataset", "split", "n_train", "n_test"]
+
+Row = Mapping[str, Any]
+Splits = list[tuple[np.ndarray, np.ndarray]]  # the places of training and test rows
+
+
+class TrialError(RuntimeError):
+    """A trial failed. The message says where."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """One split of one data set, encoded with what its training rows show.
+
+    Classes are numbered from the largest to the smallest, so of two classes the rare one is 1.
+    """
+
+    dataset: str
+    number: int
+    X_train: np.ndarray
+    y_train: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    n_classes: int
+    seed: int
+    test_rows: np.ndarray | None = None  # their places in the data set
+    groups_train: np.ndarray | None = None  # if a file's rows come in groups
+    sources: np.ndarray | None = None  # for each encoded column, the place of the table's
+
+    @cached_property
+    def unseen(self) -> np.ndarray:
+        """Whether each test row's features differ from those of every training row."""
+        train, test = (
+            pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
+            for X in (self.X_train, self.X_test)
+        )
+        return ~test.isin(train).to_numpy()
+
+    def trying(self, method: str) -> AbstractContextManager[None]:
+        """Name the method in any error raised inside."""
+        return blame(f"{method} failed on {self.dataset}, split {self.number}")
+
+
+def number_classes(y: Any) -> np.ndarray:
+    """0 for the largest class, and so on down to the smallest. Ties go by the label."""
+    if np.any(pd.isna(np.asarray(y, dtype=object))):
+        raise ValueError("y has missing labels (NaN or None). Drop those rows.")
+    _, codes, sizes = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
+    return np.argsort(np.argsort(-sizes, kind="stable"))[codes]
+
+
+def split_rows(
+    cv: Any, X: pd.DataFrame, y: np.ndarray, groups: np.ndarray | None, seed: int
+) -> Splits:
+    """A splitter that knows no groups is given whole groups to deal out, in place of rows."""
+    if isinstance(cv, list):
+        return [(np.arange(len(y))[np.asarray(a)], np.arange(len(y))[np.asarray(b)]) for a, b in cv]
+    takes_groups = bool(get_routing_for_object(cv).consumes("split", ["groups"]))
+    if takes_groups and groups is None:
+        raise ValueError(f"{type(cv).__name__} needs groups. Give the data set as (X, y, groups).")
+    if groups is not None and not takes_groups:
+        rarest = pd.Series(y).groupby(groups).max()  # a group counts as its rarest class
+        parts = split_rows(cv, rarest.to_frame(), rarest.to_numpy(), None, seed)
+        return [
+            (np.isin(groups, a).nonzero()[0], np.isin(groups, b).nonzero()[0]) for a, b in parts
+        ]
+    cv = deepcopy(cv)
+    if getattr(cv, "random_state", 0) is None:
+        cv.random_state = seed
+    with warnings.catch_warnings():
+        # Folds without a rare row are expected: their scores are missing, and tables count them.
+        warnings.filterwarnings("ignore", "The least populated class")
+        return list(cv.split(X, y, groups))
+
+
+def by_split(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """One metric with a row a split and a column a method, so that differences are paired."""
+    wide = results.pivot(index=SPLIT_COLUMNS, columns="method", values=metric)
+    order = pd.MultiIndex.from_frame(results[SPLIT_COLUMNS].drop_duplicates())
+    return wide.reindex(index=order, columns=results["method"].unique())
+
+
+@contextmanager
+def blame(where: str) -> Iterator[None]:
+    try:
+        yield
+    except TrialError:
+        raise
+    except Exception as error:
+        raise TrialError(f"{where}: {type(error).__name__}: {error}") from error
