@@ -65,6 +65,13 @@ def test_the_tests_count_each_source_once(keel):
     assert tests["Holm's p"].tolist() == pytest.approx(multipletests(tests["p"], method="holm")[1])
 
 
+def test_a_users_own_sets_may_share_a_source():
+    data = dict.fromkeys("abc", rp.load_dataset("glass5"))
+    found = benchmark(datasets=data, rivals="WELM", sources={"a": "one", "b": "one"})
+    assert "3 data sets from 2 sources" in found.setup
+    assert sum(map(int, found.tables["tests_ap"].cells["sources W/T/L"][0].split("/"))) == 2
+
+
 def test_wilcoxons_test_by_hand():
     leads = pd.DataFrame({"ahead": [1, 2, 3, 4, 5, 0], "level": 0, "once": [0, 0, 0, 0, 0, 1]})
     assert wilcoxon(leads).to_numpy().tolist() == [[2 / 32, 6 / 32], [1, 1], [1, 1]]

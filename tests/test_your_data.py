@@ -11,10 +11,10 @@ import replication as rp
 from replication.datasets.groups import with_groups
 from replication.datasets.inputs import load_inputs
 from replication.datasets.reader import Dataset
-from replication.datasets.times import time_order
 from replication.methods.calibrated import CalibratedClassifier
 from replication.papers import your_data
 from replication.papers.your_data.problem import class_costs
+from replication.papers.your_data.times import time_order
 
 WHO = np.arange(300) // 5
 

@@ -1,6 +1,6 @@
 """What `benchmark` gives: the tables and figures that a paper's comparison needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -39,28 +39,32 @@ class Benchmark:
         stored = self.results.query("experiment == 'stored'")["dataset"].nunique()
         sources = counted(len({self.families.get(name, name) for name in names}), "source")
         features = "standardised on each fold's training rows" if self.scale else "not scaled"
+        times = f" Their scores on {counted(stored, 'set')} are stored ones, so no times are shown."
         return (
             f"Stratified {folds}-fold cross-validation with seed {self.seed}, on "
             f"{counted(len(names), 'data set')} from {sources}. For {', '.join(self.ours)}, the "
             f"features were {features}. The rivals are untuned, and scale as they need."
-        ) + f" On {stored} of the sets their scores are stored ones, so no times are shown." * bool(
-            stored
+            f"{times if stored else ''}"
         )
 
     @cached_property
     def tables(self) -> dict[str, Table]:
         """Each by the name of its files."""
         means = {metric: 100 * set_means(self.results, metric) for metric in QUALITY}
-        tables = {"scores": self._scores(), **dict(self._ranks(means))}
+        sources = {QUALITY[m]: source_means(sets, self.families) for m, sets in means.items()}
+        tables = {
+            "scores": self._scores(),
+            "ranks": _ranks(sources),
+            "friedman": _friedman(sources),
+        }
         tables |= {f"tests_{m}": self._tests(QUALITY[m], sets) for m, sets in means.items()}
         return tables | {f"sets_{m}": _sets(QUALITY[m], sets) for m, sets in means.items()}
 
     def diagram(self, *metrics: str) -> Figure:
         """The critical-difference diagram of "gmean", "auc" or "ap", or else of all three."""
+        names = {metric: QUALITY[metric] for metric in metrics or QUALITY}
         with plt.rc_context(style()):
-            return plot_ranks(
-                self.results, self.families, {m: QUALITY[m] for m in metrics or QUALITY}
-            )
+            return plot_ranks(self.results, self.families, names)
 
     def save(self, folder: str | Path) -> None:
         """Write results.csv, each table as .csv, .md and .tex, and diagrams as .png and .pdf."""
@@ -90,65 +94,48 @@ class Benchmark:
 
     def _scores(self) -> Table:
         table = leaderboard(f"Mean test scores in percent. {self.setup}", self.results)
-        if (self.results["experiment"] == "fresh").all():
-            times = 1000 * set_means(self.results, "total_seconds").mean(skipna=False)
-            column = {"ms to fit and label": table.cells["method"].map(times)}
-            return Table(
-                table.caption,
-                table.cells.assign(**column),
-                pd.DataFrame(table.numbers).assign(**column),
-            )
-        return table
-
-    def _ranks(self, means: dict[str, pd.DataFrame]) -> Iterator[tuple[str, Table]]:
-        sources = {QUALITY[m]: source_means(sets, self.families) for m, sets in means.items()}
-        ranks = pd.DataFrame({name: mean_ranks(table) for name, table in sources.items()})
-        ranks = ranks.reindex(self._scores().cells["method"])
-        cells = pd.DataFrame(
-            {n: mark_best(ranks[n], "min", decimals=2) for n in ranks}, dtype=object
-        )
-        caption = "Mean ranks, where 1 is best. The sets of one source count once."
-        yield "ranks", Table(caption, cells.reset_index(names="method"), ranks.reset_index())
-        rows = [(name, *table.shape, *friedman(table)) for name, table in sources.items()]
-        tests = pd.DataFrame(rows, columns=["score", "sources", "methods", "χ²", "p"])
-        caption = (
-            "Friedman's test of whether the ranks differ. It takes three methods and two sources."
-        )
-        yield "friedman", Table(caption, tests.assign(p=tests["p"].map(_p_text)), tests)
+        if (self.results["experiment"] == "stored").any():
+            return table
+        times = 1000 * set_means(self.results, "total_seconds").mean(skipna=False)
+        column = {"ms to fit and label": table.cells["method"].map(times)}
+        numbers = pd.DataFrame(table.numbers).assign(**column)
+        return Table(table.caption, table.cells.assign(**column), numbers)
 
     def _tests(self, name: str, means: pd.DataFrame) -> Table:
         pairs = [pair for pair in combinations(means, 2) if pair[0] in self.ours]  # ours come first
         index = pd.MultiIndex.from_tuples(pairs, names=["method", "against"])
-        leads = pd.DataFrame(
-            {pair: means[pair[0]] - means[pair[1]] for pair in pairs}, means.index, index
-        )
+        leads = pd.DataFrame({(a, b): means[a] - means[b] for a, b in pairs}, means.index, index)
         sources = source_means(leads, self.families)
         counts = {"sets W/T/L": _wins(leads.dropna(axis=1)), "sources W/T/L": _wins(sources)}
-        numbers = pd.DataFrame({"lead": leads.mean(skipna=False), **counts}, index).join(
-            wilcoxon(sources)
-        )
-        texts = {
-            "p": numbers["p"].map(_p_text),
-            "Holm's p": [Bold(_p_text(p)) if p < 0.05 else _p_text(p) for p in numbers["Holm's p"]],
-        }
-        cells = numbers.assign(**{n: pd.Series([*t], index, object) for n, t in texts.items()})
+        numbers = pd.DataFrame({"lead": leads.mean(skipna=False), **counts}, index)
+        numbers = numbers.join(wilcoxon(sources)).reset_index()
         caption = (
-            f"Mean lead in {name} in points, wins, ties and losses, and Wilcoxon's two-sided "
+            f"Mean lead in {name} in points; wins, ties and losses; and Wilcoxon's two-sided "
             "signed-rank test over the sources. Holm's correction is over this table's rows, and "
-            "bold marks a difference at the 5% level. A row is empty if a method lacks scores."
+            "bold marks a difference at the 5% level."
         )
-        return Table(caption, cells.reset_index(), numbers.reset_index())
+        return Table(caption, _with_p_as_text(numbers), numbers)
+
+
+def _ranks(sources: dict[str, pd.DataFrame]) -> Table:
+    ranks = pd.DataFrame({name: mean_ranks(table) for name, table in sources.items()})
+    ranks = ranks.loc[ranks.mean(axis=1).sort_values(kind="stable").index].rename_axis("method")
+    cells = pd.DataFrame({n: mark_best(ranks[n], "min", decimals=2) for n in ranks}, dtype=object)
+    caption = "Mean ranks, where 1 is best. The sets of one source count once."
+    return Table(caption, cells.reset_index(names="method"), ranks.reset_index())
+
+
+def _friedman(sources: dict[str, pd.DataFrame]) -> Table:
+    rows = [(name, *table.shape, *friedman(table)) for name, table in sources.items()]
+    tests = pd.DataFrame(rows, columns=["score", "sources", "methods", "χ²", "p"])
+    return Table("Friedman's test of whether the ranks differ.", _with_p_as_text(tests), tests)
 
 
 def _sets(name: str, means: pd.DataFrame) -> Table:
     rows = [*means.iterrows(), ("mean", means.mean(skipna=False))]
-    cells = pd.DataFrame(
-        [{"data set": n, **mark_best(row, "max")} for n, row in rows], dtype=object
-    )
-    caption = (
-        f"Test {name} in percent, as the mean over the folds. The best of each row is in bold."
-    )
-    return Table(caption, cells, means.reset_index())
+    cells = [{"data set": label, **mark_best(row, "max")} for label, row in rows]
+    caption = f"Mean test {name} in percent. The best of each row is in bold."
+    return Table(caption, pd.DataFrame(cells, dtype=object), means.reset_index())
 
 
 def _wins(leads: pd.DataFrame) -> pd.Series:
@@ -157,5 +144,10 @@ def _wins(leads: pd.DataFrame) -> pd.Series:
     return pd.Series(counts, leads.columns, object)
 
 
-def _p_text(p: float) -> str:
-    return "" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+def _with_p_as_text(tests: pd.DataFrame) -> pd.DataFrame:
+    """The last p-value of a row decides, and is in bold if it is under 0.05."""
+    cells, names = tests.astype(object), tests.columns.intersection(["p", "Holm's p"])
+    for (row, name), p in tests[names].stack(future_stack=True).items():
+        text = "no test" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+        cells.loc[row, name] = Bold(text) if p < 0.05 and name == names[-1] else text
+    return cells

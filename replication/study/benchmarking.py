@@ -25,6 +25,7 @@ from replication.study.pieces import SavedPieces, digest, own_modules
 from replication.study.runner import Datasets, run
 from replication.study.scoring import scores
 from replication.study.splits import Row, Split
+from replication.wording import listed
 
 STORED = DATA / "benchmark.csv.gz"  # the rivals' scores in the head-to-head's full run
 
@@ -34,6 +35,7 @@ def benchmark(
     datasets: Datasets = "keel",
     *,
     rivals: Sequence[str] | None = None,
+    sources: Mapping[str, str] | None = None,
     scale: bool = True,
     folds: int = 5,
     seed: int = 0,
@@ -50,6 +52,8 @@ def benchmark(
         A `random_state` that is None gets the fold's seed, also inside a pipeline.
     datasets : a collection such as "keel", names or paths, or a dict as `run` takes it
     rivals : names from `contenders`; by default all
+    sources : dict of data sets' names to their sources
+        The sets of one source count once in ranks and tests. The bundled sets have theirs.
     scale : bool
         Give your classifiers features that are standardised on each fold's training rows.
     folds, seed : of the stratified cross-validation
@@ -63,6 +67,8 @@ def benchmark(
     rivals = known if rivals is None else [rivals] if isinstance(rivals, str) else list(rivals)
     if unknown := [name for name in rivals if name not in known]:
         raise ValueError(f"No rival is named {unknown[0]!r}. There are: {', '.join(known)}.")
+    if unknown := [name for name in sources or {} if name not in data]:
+        raise ValueError(f"sources names {unknown[0]!r}, but the sets are {listed([*data])}.")
     check_estimators(estimators, rivals)
     cv = StratifiedKFold(folds, shuffle=True)
     runs = partial(run, cv=cv, seed=seed, n_jobs=n_jobs, scheduler=scheduler)
@@ -86,13 +92,12 @@ def benchmark(
         frames.append(("fresh", runs(rival_trial, left, saved=saved(rivals))))
     results = pd.concat([rows.assign(experiment=kind) for kind, rows in frames if len(rows)])
     results = results.drop(columns="fold").set_index("experiment").reset_index()
-    return Benchmark(results, list(estimators), catalog()["family"], scale, seed)
+    families = pd.Series({**catalog()["family"], **(sources or {})})
+    return Benchmark(results, list(estimators), families, scale, seed)
 
 
 def check_estimators(estimators: Mapping[str, Any], rivals: Sequence[str]) -> None:
-    if not isinstance(estimators, Mapping) or not all(
-        isinstance(n, str) for n in estimators or [0]
-    ):
+    if not isinstance(estimators, Mapping) or {*map(type, estimators)} != {str}:
         raise TypeError('Give your classifiers by name, as in {"My ELM": MyELM()}.')
     for name, estimator in estimators.items():
         if name in rivals:
@@ -107,13 +112,9 @@ def own_scores(estimators: Mapping[str, Any], split: Split, scale: bool) -> Iter
     scaled = scaler.fit(split.X_train).transform
     for name, estimator in estimators.items():
         settings = estimator.get_params().items()
-        unseeded = [
-            key for key, value in settings if key.endswith("random_state") and value is None
-        ]
-        model = clone(estimator).set_params(**dict.fromkeys(unseeded, split.seed))
-        yield scores(
-            name, model, replace(split, X_train=scaled(split.X_train), X_test=scaled(split.X_test))
-        )
+        seeds = {k: split.seed for k, v in settings if k.endswith("random_state") and v is None}
+        own = replace(split, X_train=scaled(split.X_train), X_test=scaled(split.X_test))
+        yield scores(name, clone(estimator).set_params(**seeds), own)
 
 
 def fold_digest(split: Split) -> str:

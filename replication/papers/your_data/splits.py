@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from replication.core.groups import deal_folds
 from replication.datasets.names import find_column
 from replication.datasets.reader import Dataset
-from replication.datasets.times import time_order
 from replication.papers.your_data.problem import Problem
+from replication.papers.your_data.times import time_order
 from replication.study.splits import Splits, number_classes
 
 

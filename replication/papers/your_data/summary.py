@@ -10,9 +10,9 @@ import pandas as pd
 
 from replication.datasets.cells import tidy
 from replication.datasets.names import find_column
-from replication.datasets.times import time_order
 from replication.papers.your_data.held_out import HeldOut
 from replication.papers.your_data.problem import ENOUGH
+from replication.papers.your_data.times import time_order
 from replication.study.verdicts import resampled_interval
 from replication.wording import counted, listed
 
