@@ -1,4 +1,4 @@
-"""`benchmark`, against fresh runs, SciPy's tests and statsmodels' correction."""
+"""`benchmark`, against fresh runs, SciPy's tests and Demšar's table."""
 
 import subprocess
 import sys
@@ -15,10 +15,9 @@ from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
-from statsmodels.stats.multitest import multipletests
 
 import replication as rp
-from replication.study.ranks import wilcoxon
+from replication.study.ranks import critical_difference, wilcoxon
 
 MINE = {"mine": GaussianNB()}
 
@@ -62,7 +61,13 @@ def test_the_tests_count_each_source_once(keel):
     assert row["sets W/T/L"] == f"{sum(leads > 0)}/{sum(leads == 0)}/{sum(leads < 0)}"
     leads = sources["mine"] - sources["WELM"]
     assert row["p"] == pytest.approx(stats.wilcoxon(leads[leads != 0]).pvalue)
-    assert tests["Holm's p"].tolist() == pytest.approx(multipletests(tests["p"], method="holm")[1])
+    p = sorted(tests["p"])
+    holm = [min(max((len(p) - j) * p[j] for j in range(i + 1)), 1) for i in range(len(p))]
+    assert tests.sort_values("p")["Holm's p"].tolist() == pytest.approx(holm)
+
+
+def test_the_critical_difference_of_demsars_example():
+    assert critical_difference(pd.DataFrame(np.zeros((14, 4)))) == pytest.approx(1.25, abs=0.005)
 
 
 def test_a_users_own_sets_may_share_a_source():

@@ -110,9 +110,9 @@ class Benchmark:
         numbers = pd.DataFrame({"lead": leads.mean(skipna=False), **counts}, index)
         numbers = numbers.join(wilcoxon(sources)).reset_index()
         caption = (
-            f"Mean lead in {name} in points; wins, ties and losses; and Wilcoxon's two-sided "
-            "signed-rank test over the sources. Holm's correction is over this table's rows, and "
-            "bold marks a difference at the 5% level."
+            f"The lead in {name}, in points, as a mean over the sets; wins, ties and losses; and "
+            "Wilcoxon's two-sided signed-rank test over the sources. Holm's correction is over "
+            "this table's rows, and bold marks a difference at the 5% level."
         )
         return Table(caption, _with_p_as_text(numbers), numbers)
 

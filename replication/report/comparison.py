@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from replication.report.style import drawable, method_color
 from replication.report.summaries import mark_best
 from replication.report.tables import Table
-from replication.study.ranks import mean_ranks, set_means, source_means
+from replication.study.ranks import critical_difference, mean_ranks, set_means, source_means
 from replication.study.scoring import QUALITY
 from replication.wording import counted
 
@@ -40,9 +40,8 @@ def plot_ranks(
         means = source_means(sets := set_means(results, metric), families)
         colors = dict(zip(drawable(means), map(method_color, means), strict=True))
         means = means.set_axis(list(colors), axis=1)
-        ax.set_title(
-            f"Mean rank by {name}, over {counted(len(means), 'source')} (1 is best)", pad=8
-        )
+        title = f"Mean rank by {name} over {counted(len(means), 'source')} (1 is best)"
+        ax.set_title(title)
         ax.set_xlabel(left_out(sets))
         if means.shape[1] > 1 and len(means):
             parts = scikit_posthocs.critical_difference_diagram(
@@ -54,6 +53,7 @@ def plot_ranks(
                 label_fmt_right=" ({rank:.1f}) {label}",
                 crossbar_props={"color": "#999999"},
             )
+            ax.set_title(f"{title}, CD = {critical_difference(means):.2f}", pad=8)
             ax.spines["top"].set_visible(True)
             plt.setp(parts["labels"], color="black")
     return figure

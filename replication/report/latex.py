@@ -15,6 +15,7 @@ import numpy as np
 FIRST_LINE = "% A table from elm-replication. It needs the packages booktabs and graphicx."
 COLUMN, PAGE, SHRUNK = 52, 90, 125  # characters across one of two columns, the page, and at most
 CELL, LINES = 40, 34  # characters across a cell, and lines in a float
+NARROW = 6  # characters; in a crowded table, such a column has its name turned upright
 ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -35,13 +36,13 @@ def latex_table(caption: str, label: str, rows: Sequence[Sequence[str]], sides: 
     body_widths = np.array([[len(c) for c in row] for row in [[""] * len(sides), *body]]).max(0)
     body_widths = body_widths.clip(1, CELL)
     widths = np.maximum(body_widths, [max(map(len, name.split() or [""])) for name in header])
-    is_turned = (widths > body_widths + 2) & ((widths + 2).sum() > SHRUNK)
+    is_turned = (body_widths <= NARROW) & ((widths + 2).sum() > SHRUNK)
     titles = [
         rf"\rotatebox{{90}}{{{_cell(name, 12, 'l', 'c')}}}" if turn else _cell(name, w, side, "b")
         for name, w, side, turn in zip(header, widths.clip(10), sides, is_turned, strict=True)
     ]
     widths = np.where(is_turned, body_widths, widths) + 2
-    n_keys = 1 + sides.startswith("ll")  # the columns that name a row, and so are in every part
+    n_keys = 1 + (len({row[0] for row in body}) < len(body))  # they name a row in every part
     column_parts = _even_parts(widths[n_keys:], max(SHRUNK - widths[:n_keys].sum(), CELL))
     heights = np.array([max(len(wrap(c, CELL)) or 1 for c in row) for row in body])
     caption = re.sub(r"^Table \w+\. ", "", caption).translate(ESCAPES)  # LaTeX numbers it

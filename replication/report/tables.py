@@ -48,7 +48,7 @@ class Table:
     def _rows(self) -> list[list[str]]:
         def shown(cell: object) -> str:
             is_float = isinstance(cell, float) and pd.notna(cell)
-            text = f"{cell:.{self.decimals}f}" if is_float else _text(cell)
+            text = f"{cell:z.{self.decimals}f}" if is_float else _text(cell)
             return Bold(text) if isinstance(cell, Bold) else text
 
         return [[*map(shown, row)] for row in [self.cells, *self.cells.itertuples(index=False)]]

@@ -25,6 +25,12 @@ def mean_ranks(means: pd.DataFrame) -> pd.Series:
     return means.rank(axis=1, ascending=False).mean()
 
 
+def critical_difference(means: pd.DataFrame) -> float:
+    """The gap in mean rank at which Nemenyi's test tells two methods apart, at the 5% level."""
+    n, k = means.shape
+    return stats.studentized_range.ppf(0.95, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n))
+
+
 def friedman(means: pd.DataFrame) -> tuple[float, float]:
     """χ² and its p-value. The test takes three methods and two rows, and some difference."""
     if means.shape[1] < 3 or len(means) < 2 or means.nunique(axis=1).max() < 2:
