@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib import import_module, reload
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,21 @@ import replication as rp
 from replication.study.ranks import critical_difference, wilcoxon
 
 MINE = {"mine": GaussianNB()}
+
+
+class Forgetful(GaussianNB):
+    def __init__(self, **settings):
+        self.nodes = settings.get("nodes", 100)
+
+
+class Signs(GaussianNB):
+    def predict(self, X):
+        return 2 * super().predict(X) - 1
+
+
+class Coin(GaussianNB):
+    def predict(self, X):
+        return np.random.randint(2, size=len(X))  # noqa: NPY002
 
 
 def benchmark(estimators=MINE, datasets="glass5", **options):
@@ -104,7 +120,7 @@ def test_stored_scores_are_those_of_a_fresh_run_which_shows_times():
     stored, fresh = (benchmark(rivals=["WELM", "SVM"], use_stored=use) for use in (True, False))
     assert set(fresh.results["experiment"]) == {"fresh"}
     assert_frame_equal(*(rp.by_split(found.results, "ap") for found in (stored, fresh)))
-    assert fresh.tables["scores"].cells["ms to fit and label"].gt(0).all()
+    assert fresh.tables["scores"].cells["ms to fit and predict"].gt(0).all()
 
 
 def test_the_rivals_run_wherever_the_folds_differ():
@@ -142,7 +158,7 @@ def test_it_says_whether_the_features_are_scaled_and_they_are(scale, words):
 
 
 def test_a_pipeline_with_a_sampler_gives_the_same_scores_in_any_number_of_workers():
-    model = {"mine": make_pipeline(RandomOverSampler(), rp.ELMClassifier())}
+    model = {"mine": make_pipeline(RandomOverSampler(), rp.ELMClassifier()), "coin": Coin()}
     assert repr(benchmark(model)) == repr(rp.benchmark(model, "glass5", n_jobs=2))
     assert model["mine"][-1].random_state is None
 
@@ -164,6 +180,9 @@ def test_a_classifier_with_only_labels_and_no_rivals(tmp_path):
         ({"estimators": {"mine": GaussianNB}}, "instance"),
         ({"estimators": {"mine": Ridge()}}, "mine is no classifier"),
         ({"estimators": {"SVM": SVC()}}, "already named 'SVM'"),
+        ({"estimators": {"mine": Forgetful(nodes=5)}}, "A clone of mine has other settings"),
+        ({"estimators": {"mine": Signs()}}, r"predict gave \[-1  1\]"),
+        ({"datasets": (np.eye(9), range(9))}, "Give data of your own by name"),
         ({"rivals": ["Forest"]}, "No rival is named 'Forest'"),
         ({"datasets": "kele"}, "No data set is named"),
         ({"estimators": {"mine": SVC(C=-1)}}, "mine failed on glass5"),
@@ -172,6 +191,27 @@ def test_a_classifier_with_only_labels_and_no_rivals(tmp_path):
 def test_what_is_refused(given, message):
     with pytest.raises((TypeError, ValueError, rp.TrialError), match=message):
         benchmark(**given)
+
+
+def test_workers_do_not_keep_a_modules_old_code(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    start = "from sklearn.dummy import DummyClassifier\nclass Model(DummyClassifier):\n"
+    for label in ["0", "0 + 1"]:
+        (tmp_path / "edited.py").write_text(
+            f"{start} def predict(self, X): return [{label}] * len(X)"
+        )
+        model = reload(import_module("edited")).Model()
+        found = rp.benchmark({"mine": model}, "glass5", rivals=[], n_jobs=2)
+        assert set(found.results["recall"]) == {label != "0"}
+
+
+def test_a_file_with_its_classes_first(tmp_path):
+    X, y = rp.load_dataset("glass5")
+    pd.concat([y, X], axis=1).to_csv(path := tmp_path / "mine.csv", index=False)
+    auc = [
+        benchmark(datasets=d, target="class", rivals=[]).results["auc"] for d in (path, "glass5")
+    ]
+    assert auc[0].tolist() == pytest.approx(auc[1].tolist())
 
 
 def test_it_resumes_until_the_methods_code_or_settings_change(tmp_path):

@@ -135,13 +135,15 @@ def test_a_redrawing_runs_no_trial_and_names_the_commit_of_the_results(monkeypat
         cli.main(["1", "2", "--from-results", "old"])
 
 
-def test_a_redrawing_refuses_a_quick_run_as_full_and_results_that_were_cut(tmp_path):
+def test_a_redrawing_refuses_a_quick_run_as_full_and_results_that_were_edited(tmp_path):
     cli.main(["1", "--out", "old"])
     with pytest.raises(SystemExit, match="other parameters"):
         cli.main(["--full", "--from-results", "old"])
     results = tmp_path / "old/01_fine/results.csv"
-    results.write_text("".join(results.read_text().splitlines(True)[:-1]))
-    with pytest.raises(SystemExit, match="'gains'"):
+    results.write_text(results.read_text().replace("-1\n", "9\n"))
+    with pytest.raises(SystemExit, match="Name the folder above"):
+        cli.main(["--from-results", "old/01_fine"])
+    with pytest.raises(SystemExit, match="has changed since the run"):
         cli.main(["--from-results", "old"])
 
 

@@ -85,6 +85,8 @@ def test_values_mean_what_they_say(name, given, meant):
         ("file_options", {"ignore": [False]}, "ignore: it was read as False.* put it in quotes"),
         ("output_dir", 2024_01, "output_dir: it was read as 202401.* -r in place of -p"),
         ("target", 1.10, "target: it was read as 1.1"),
+        ("n_hidden", range(10, 40, 10), "give a list"),
+        ("datasets", {"glass5"}, "give a list"),
         ("n_hidden", "2.5", "n_hidden: .* integer"),
         ("n_hidden", 0, "greater than or equal to 1; got 0"),
         ("seed", True, "seed: .*True"),

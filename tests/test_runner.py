@@ -13,6 +13,7 @@ from sklearn.model_selection import (
     PredefinedSplit,
     StratifiedGroupKFold,
     StratifiedKFold,
+    TimeSeriesSplit,
     cross_validate,
 )
 from threadpoolctl import threadpool_info
@@ -86,6 +87,17 @@ def test_splits_may_be_given_as_they_are(data, form):
     splits = list(StratifiedKFold(3).split(*data))
     found = run(rows_tested, {"a": data, "b": data}, form(splits))["rows"].tolist()
     assert found == 2 * [test.tolist() for _, test in splits]
+
+
+def test_a_split_that_would_leak_is_refused_and_fixed_folds_are_kept(data):
+    rows = np.arange(200)
+    grouped = {"mine": (*data, rows % 12)}
+    assert run(rows_tested, grouped, PredefinedSplit(rows % 2))["rows"][1] == [*rows[1::2]]
+    for cv in [TimeSeriesSplit(3), [(rows[:100], rows[100:])]]:
+        with pytest.raises(TrialError, match="Split 0 has the same group"):
+            run(rows_tested, grouped, cv)
+    with pytest.raises(TrialError, match="Split 0 has the same row"):
+        run(rows_tested, {"mine": data}, [(rows, rows[:10])])
 
 
 def test_seconds_is_the_fit_and_total_seconds_adds_the_labels(data, monkeypatch):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from replication.cli.execute import executed, run_folder
 from replication.locations import NOTEBOOKS, full_parameters
-from replication.study.record import read_record
+from replication.study.record import RECORD, read_record
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -29,6 +29,8 @@ def main(arguments: Sequence[str]) -> None:
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, such as tcp://host:8786")
     options = parser.parse_args(arguments)
     source = options.from_results and options.from_results.expanduser()
+    if source and (source / RECORD).exists():
+        raise ValueError(f"{source} is one notebook's folder. Name the folder above it.")
     present = [name for name in known if source and (source / name).is_dir()]
     names = [_find(name, known, parser) for name in options.notebooks] or present or known
     kind = "redrawn" if source else "full" if options.full else "quick"

@@ -36,14 +36,14 @@ class Benchmark:
     def setup(self) -> str:
         """The protocol, in a few sentences."""
         names, folds = self.results["dataset"].unique(), self.results["split"].nunique()
-        stored = self.results.query("experiment == 'stored'")["dataset"].nunique()
+        stored = (self.results["experiment"] == "stored").any()
         sources = counted(len({self.families.get(name, name) for name in names}), "source")
         features = "standardised on each fold's training rows" if self.scale else "not scaled"
-        times = f" Their scores on {counted(stored, 'set')} are stored ones, so no times are shown."
+        times = " Stored scores stand in for the rivals' runs, so no times are shown."
         return (
             f"Stratified {folds}-fold cross-validation with seed {self.seed}, on "
-            f"{counted(len(names), 'data set')} from {sources}. For {', '.join(self.ours)}, the "
-            f"features were {features}. The rivals are untuned, and scale as they need."
+            f"{counted(len(names), 'data set')} from {sources}. For {' and '.join(self.ours)}, the "
+            f"features were {features}. The rivals are untuned, and do their own scaling."
             f"{times if stored else ''}"
         )
 
@@ -82,7 +82,7 @@ class Benchmark:
             output.release()
 
     def __repr__(self) -> str:
-        return "\n\n".join(table.text() for table in self._shown())
+        return "\n\n".join(map(repr, self._shown()))
 
     def _ipython_display_(self) -> None:
         for table in self._shown():
@@ -97,7 +97,7 @@ class Benchmark:
         if (self.results["experiment"] == "stored").any():
             return table
         times = 1000 * set_means(self.results, "total_seconds").mean(skipna=False)
-        column = {"ms to fit and label": table.cells["method"].map(times)}
+        column = {"ms to fit and predict": table.cells["method"].map(times)}
         numbers = pd.DataFrame(table.numbers).assign(**column)
         return Table(table.caption, table.cells.assign(**column), numbers)
 
@@ -112,7 +112,7 @@ class Benchmark:
         caption = (
             f"The lead in {name}, in points, as a mean over the sets; wins, ties and losses; and "
             "Wilcoxon's two-sided signed-rank test over the sources. Holm's correction is over "
-            "this table's rows, and bold marks a difference at the 5% level."
+            "this table's rows, and a difference is significant if that p is under 0.05."
         )
         return Table(caption, _with_p_as_text(numbers), numbers)
 

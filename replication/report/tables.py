@@ -14,7 +14,7 @@ DIGITS = "%.10g"  # of a number in a CSV file
 _FORMULA = r"\s*[-=+@]\s*\S"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
     """`cells` are shown without their index, and their floats to `decimals` places.
 
@@ -40,7 +40,10 @@ class Table:
         """For `\\input`, with the label "tab:" and this one."""
         return latex_table(self.caption, label, self._rows(), self._alignment())
 
-    def text(self) -> str:
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+    def __repr__(self) -> str:
         header, *rows = self._rows()
         cells = pd.DataFrame(rows, columns=header).to_string(index=False)
         return f"{fill(self.caption, 100)}\n{cells}"

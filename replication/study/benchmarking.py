@@ -4,6 +4,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from IPython import get_ipython
 from sklearn.base import RegressorMixin, clone
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import check_random_state
 
 from replication.datasets.catalog import catalog, find_dataset, is_file
 from replication.datasets.inputs import load_inputs
@@ -34,6 +36,7 @@ def benchmark(
     estimators: Mapping[str, Any],
     datasets: Datasets = "keel",
     *,
+    target: str | None = None,
     rivals: Sequence[str] | None = None,
     sources: Mapping[str, str] | None = None,
     scale: bool = True,
@@ -51,6 +54,7 @@ def benchmark(
     estimators : dict of names to unfitted classifiers or pipelines
         A `random_state` that is None gets the fold's seed, also inside a pipeline.
     datasets : a collection such as "keel", names or paths, or a dict as `run` takes it
+    target : the files' column of classes; by default the last
     rivals : names from `contenders`; by default all
     sources : dict of data sets' names to their sources
         The sets of one source count once in ranks and tests. The bundled sets have theirs.
@@ -63,7 +67,7 @@ def benchmark(
     resume : a folder
         Save each finished fold there, and use those that the same code saved before.
     """
-    known, data = list(contenders(0)), _load(datasets)
+    known, data = list(contenders(0)), _load(datasets, target)
     rivals = known if rivals is None else [rivals] if isinstance(rivals, str) else list(rivals)
     if unknown := [name for name in rivals if name not in known]:
         raise ValueError(f"No rival is named {unknown[0]!r}. There are: {', '.join(known)}.")
@@ -104,6 +108,13 @@ def check_estimators(estimators: Mapping[str, Any], rivals: Sequence[str]) -> No
             raise ValueError(f"A rival is already named {name!r}. Give yours another name.")
         if not hasattr(clone(estimator), "predict") or isinstance(estimator, RegressorMixin):
             raise TypeError(f"{name} is no classifier: it is a {type(estimator).__name__}.")
+        if _plain_settings(clone(estimator)) != _plain_settings(estimator):
+            raise TypeError(f"A clone of {name} has other settings. Name each one in its __init__.")
+
+
+def _plain_settings(estimator: Any) -> dict[str, str]:
+    own = vars(estimator).items()
+    return {k: repr(v) for k, v in own if np.isscalar(v) and k == k.strip("_")}
 
 
 def own_scores(estimators: Mapping[str, Any], split: Split, scale: bool) -> Iterator[Row]:
@@ -114,7 +125,21 @@ def own_scores(estimators: Mapping[str, Any], split: Split, scale: bool) -> Iter
         settings = estimator.get_params().items()
         seeds = {k: split.seed for k, v in settings if k.endswith("random_state") and v is None}
         own = replace(split, X_train=scaled(split.X_train), X_test=scaled(split.X_test))
-        yield scores(name, clone(estimator).set_params(**seeds), own)
+        with _seeded(split.seed):
+            row = scores(name, clone(estimator).set_params(**seeds), own)
+        yield row
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Many ELMs draw their weights from NumPy's global generator."""
+    generator = check_random_state(None)
+    state = generator.get_state()
+    generator.seed(seed)
+    try:
+        yield
+    finally:
+        generator.set_state(state)
 
 
 def fold_digest(split: Split) -> str:
@@ -122,14 +147,17 @@ def fold_digest(split: Split) -> str:
     return digest(split.seed, split.X_train, split.y_train, split.X_test, split.y_test)
 
 
-def _load(datasets: Datasets) -> Mapping[str, Any]:
+def _load(datasets: Datasets, target: str | None) -> Mapping[str, Any]:
     if isinstance(datasets, Mapping):
         return datasets
     sets, names = catalog(), list[str]()
-    for item in map(str, [datasets] if isinstance(datasets, str | Path) else datasets):
+    for item in [datasets] if isinstance(datasets, str | Path) else datasets:
+        if not isinstance(item, str | Path):
+            raise TypeError('Give data of your own by name, as in {"my data": (X, y)}.')
+        item = str(item)
         members = sets.index[sets["collection"] == item.lower()].tolist()
         names += members or [item if is_file(item) else find_dataset(item).name]
-    data = load_inputs(names)
+    data = load_inputs(names, target)
     for name, found in data.items():
         if found.notes:
             warnings.warn(f"{name}: {' '.join(found.notes)}", stacklevel=3)

@@ -128,12 +128,9 @@ class Study:
         """Store the frames and the record, and put this run's files in the last one's place."""
         layouts = {name: record.layout(frame) for name, frame in self._frames.items()}
         experiments = outputs(self.parameters.notebook).get("experiments", [])
-        for file, names in zip(
-            record.FILES, [experiments, sorted(layouts.keys() - experiments)], strict=True
-        ):
-            if frames := {
-                n: self._frames[n][[*layouts[n]["columns"]]] for n in names if n in layouts
-            }:
+        others = sorted(layouts.keys() - experiments)
+        for file, names in zip(record.FILES, [experiments, others], strict=True):
+            if frames := {n: self._frames[n][list(layouts[n])] for n in names if n in layouts}:
                 rows = pd.concat(frames, names=["experiment", None]).reset_index("experiment")
                 write_csv(rows, self.folder / f"{file}.csv")
         facts = {
@@ -141,7 +138,8 @@ class Study:
             "resumed_splits": self._saved.resumed if self._saved else 0,
             "on_cluster": bool(self.parameters.scheduler),
         }
-        text = json.dumps(facts | self._record | {"frames": layouts}, indent=2)
+        stored = {"frames": layouts, "results_digest": record.stored_digest(self.folder)}
+        text = json.dumps(facts | self._record | stored, indent=2)
         (self.folder / record.RECORD).write_text(f"{text}\n", encoding="utf-8")
         self._run.finish()
 

@@ -36,6 +36,8 @@ def _items(value: Any) -> list[Any]:
     """Text such as "a,b" is a list too, unless it names a file: a path can hold commas."""
     if not isinstance(value, str) or as_list(value) != [value] or _exists(value):
         return as_list(value)
+    if re.match(r"[({]|range\(", value):
+        raise ValueError(f"give a list of plain numbers or texts; papermill passed on {value!r}.")
     parts = [part.strip() for part in value.split(",")]
     parts = parts if any(map(_exists, parts)) else re.findall(r"[^,\[\]'\"]+", value)
     return [part.strip() for part in parts if part.strip()]
@@ -77,12 +79,12 @@ Name = Annotated[Text, AfterValidator(lambda name: find_dataset(name).name)]
 class FileOptions(BaseModel):
     """Those of `load_dataset`, and `groups`."""
 
-    encoding: Column | None = None
-    sheet: Column | None = None
-    separator: Text | None = None
-    decimal: Text | None = None
-    header: Whole | None = None
-    footer: Whole | None = None
+    encoding: Maybe[Column] = None
+    sheet: Maybe[Column] = None
+    separator: Maybe[Text] = None
+    decimal: Maybe[Text] = None
+    header: Maybe[Whole] = None
+    footer: Maybe[Whole] = None
     numeric: Columns = []
     nominal: Columns = []
     ignore: Columns = []

@@ -1,5 +1,6 @@
 """A run's record, `run.json`, and its stored frames: all that it takes to redraw the run."""
 
+import gzip
 import json
 import platform
 import re
@@ -9,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+import numpy as np
 import pandas as pd
 import psutil
 from threadpoolctl import threadpool_info
 
 from replication.locations import DATA, NOTEBOOKS, PACKAGE, csv_path
 from replication.report.tables import DIGITS, read_csv
-from replication.study.pieces import code_digest, installed_versions
+from replication.study.pieces import code_digest, digest, installed_versions
 
 RECORD = "run.json"
 FILES = ["results", "details"]  # the scores of each split, and what else the figures need
@@ -44,12 +46,10 @@ def rounded(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**floats).reset_index(drop=True)
 
 
-def layout(frame: pd.DataFrame) -> dict[str, Any]:
-    """What a CSV file forgets. A column of arrays, or of other objects, is not stored."""
-    plain = [
-        n for n, cells in frame.items() if all(map(pd.api.types.is_scalar, cells.dropna()[:1]))
-    ]
-    return {"rows": len(frame), "columns": {name: frame[name].dtype.kind for name in plain}}
+def layout(frame: pd.DataFrame) -> dict[str, str]:
+    """Each column's kind, which a CSV file forgets. A column of arrays is not stored."""
+    firsts = {name: cells.dropna()[:1] for name, cells in frame.items()}
+    return {name: own.dtype.kind for name, own in firsts.items() if all(map(np.isscalar, own))}
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -69,19 +69,28 @@ def stored_frames(folder: Path, parameters: dict[str, Any]) -> dict[str, pd.Data
     if names := [n for n in parameters | made if parameters.get(n) != made.get(n)]:
         changes = "; ".join(f"{n} was {made.get(n)}, and is now {parameters.get(n)}" for n in names)
         raise ValueError(f"The results in {folder} were made with other parameters: {changes}.")
-    paths = [path for name in FILES if (path := csv_path(folder, name)).exists()]
-    found = {name: rows for path in paths for name, rows in read_csv(path).groupby("experiment")}
-    for name, own in record["frames"].items():
-        rows = found.get(name, pd.DataFrame(columns=list(own["columns"])))
-        if len(rows) != own["rows"] or not set(own["columns"]) <= set(rows):
-            raise ValueError(
-                f"The results in {folder} lack rows or columns of {name!r}, or have more."
-            )
-        types = {
-            column: NUMBERS[kind] for column, kind in own["columns"].items() if kind in NUMBERS
-        }
-        frames[name] = rows[list(own["columns"])].astype(types).reset_index(drop=True)
+    if stored_digest(folder) != record.get("results_digest"):
+        raise ValueError(f"In {folder}, results.csv or details.csv has changed since the run.")
+    found = {
+        n: rows for path in _stored(folder) for n, rows in read_csv(path).groupby("experiment")
+    }
+    for name, kinds in record["frames"].items():
+        rows = found.get(name, pd.DataFrame()).reindex(columns=list(kinds))
+        types = {column: NUMBERS[kind] for column, kind in kinds.items() if kind in NUMBERS}
+        frames[name] = rows.astype(types).reset_index(drop=True)
     return frames
+
+
+def stored_digest(folder: Path) -> str:
+    """The same for a compressed file, and for the line ends of any system."""
+    contents = ((p.read_bytes(), p.suffix == ".gz") for p in _stored(folder))
+    return digest(
+        *((gzip.decompress(b) if packed else b).replace(b"\r", b"") for b, packed in contents)
+    )
+
+
+def _stored(folder: Path) -> list[Path]:
+    return [path for name in FILES if (path := csv_path(folder, name)).exists()]
 
 
 def _commit() -> str | None:

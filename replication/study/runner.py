@@ -24,7 +24,7 @@ from replication.datasets.catalog import load_dataset
 from replication.datasets.encoding import Encoder, make_encoder
 from replication.frames import as_pandas
 from replication.progress import with_progress
-from replication.study.pieces import SavedPieces, digest, table_digest
+from replication.study.pieces import SavedPieces, digest, own_modules, table_digest
 from replication.study.splits import SPLIT_COLUMNS, Row, Split, blame, number_classes, split_rows
 
 Data = tuple[pd.DataFrame, np.ndarray, np.ndarray | None]  # a table, its classes and its groups
@@ -115,14 +115,15 @@ def _finished(
     """In any order, so that a slow split does not keep the later ones from being saved."""
     if scheduler is None:
         calls = (delayed(work)(data[task.dataset], task) for task in tasks)
-        workers = {"initializer": _end_with_parent, "initargs": (os.getpid(),)}
+        # joblib reuses workers unless these change, and they would keep a module's old code.
+        workers = {"initializer": _end_with_parent, "initargs": (os.getpid(), own_modules())}
         return Parallel(n_jobs, return_as="generator_unordered", **workers)(calls)
     from replication.study.cluster import on_cluster  # Dask is optional
 
     return on_cluster(scheduler, work, data, [(task.dataset, task) for task in tasks])
 
 
-def _end_with_parent(pid: int) -> None:
+def _end_with_parent(pid: int, _code: str) -> None:
     """A worker whose run was killed would otherwise keep its memory for minutes."""
 
     def watch() -> None:

@@ -34,6 +34,8 @@ def scores(method: str, model: Any, split: Split, judge: Callable[..., Row] = qu
         seconds = perf_counter() - start
         predicted = np.ravel(model.predict(split.X_test))
         times = {"seconds": seconds, "total_seconds": perf_counter() - start}
+        if not np.isin(predicted, range(split.n_classes)).all():
+            raise ValueError(f"predict gave {np.unique(predicted)[:5]}, but classes count from 0.")
         outputs, seen = np.zeros((len(predicted), split.n_classes)), np.unique(split.y_train)
         outputs[:, seen] = ranking_outputs(model, split.X_test, len(seen))
         return {"method": method, **judge(split.y_test, predicted, outputs), **times}
@@ -53,6 +55,8 @@ def ranking_outputs(model: Any, X: np.ndarray, n_classes: int) -> np.ndarray:
         return np.full((len(X), 1), np.nan)
     distinct, places = np.unique(X, axis=0, return_inverse=True)  # or rounding would break ties
     outputs = np.reshape(getattr(model, way)(distinct), (len(distinct), -1))
+    if np.isnan(outputs).any():
+        raise ValueError(f"{way} gave NaN.")
     return (outputs * [-1, 1] if outputs.shape[1] < n_classes else outputs)[places.ravel()]
 
 

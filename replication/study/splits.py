@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -66,24 +67,32 @@ def number_classes(y: Any) -> np.ndarray:
 def split_rows(
     cv: Any, X: pd.DataFrame, y: np.ndarray, groups: np.ndarray | None, seed: int
 ) -> Splits:
-    """A splitter that knows no groups is given whole groups to deal out, in place of rows."""
-    if isinstance(cv, list):
-        return [(np.arange(len(y))[np.asarray(a)], np.arange(len(y))[np.asarray(b)]) for a, b in cv]
+    """No row, and no group, is on both sides of a split."""
+    places = np.arange(len(y))
+    parts = cv if isinstance(cv, list) else _split(cv, X, y, groups, seed)
+    splits = [(places[np.asarray(train)], places[np.asarray(test)]) for train, test in parts]
+    units, unit = (places, "row") if groups is None else (groups, "group")
+    for number, (train, test) in enumerate(splits):
+        if np.isin(units[test], units[train]).any():
+            raise ValueError(f"Split {number} has the same {unit} in training and in the test.")
+    return splits
+
+
+def _split(cv: Any, X: pd.DataFrame, y: np.ndarray, groups: np.ndarray | None, seed: int) -> Splits:
     takes_groups = bool(get_routing_for_object(cv).consumes("split", ["groups"]))
     if takes_groups and groups is None:
         raise ValueError(f"{type(cv).__name__} needs groups. Give the data set as (X, y, groups).")
-    if groups is not None and not takes_groups:
-        rarest = pd.Series(y).groupby(groups).max()  # a group counts as its rarest class
-        parts = split_rows(cv, rarest.to_frame(), rarest.to_numpy(), None, seed)
-        return [
-            (np.isin(groups, a).nonzero()[0], np.isin(groups, b).nonzero()[0]) for a, b in parts
-        ]
+    can_shuffle = "random_state" in signature(type(cv)).parameters  # so the order means nothing
+    if groups is not None and can_shuffle and not takes_groups:
+        rarest = pd.Series(y).groupby(groups).max()  # it deals out groups, as their rarest class
+        parts = _split(cv, rarest.to_frame(), rarest.to_numpy(), None, seed)
+        return [(np.isin(groups, train), np.isin(groups, test)) for train, test in parts]
     cv = deepcopy(cv)
     if getattr(cv, "random_state", 0) is None:
         cv.random_state = seed
     with warnings.catch_warnings():
         # Folds without a rare row are expected: their scores are missing, and tables count them.
-        warnings.filterwarnings("ignore", "The least populated class")
+        warnings.filterwarnings("ignore", "The least populated class|The groups parameter is")
         return list(cv.split(X, y, groups))
 
 
