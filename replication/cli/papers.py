@@ -18,10 +18,8 @@ def main(arguments: Sequence[str]) -> None:
         description="Regenerate the papers' tables, figures and verdicts.",
         epilog="For your own data, see `replicate fit --help` and `replicate predict --help`.",
     )
-    add, choices = (
-        parser.add_argument,
-        f"a name or its number; by default all of: {', '.join(known)}",
-    )
+    add = parser.add_argument
+    choices = f"a name or its number; by default all of: {', '.join(known)}"
     add("notebooks", nargs="*", metavar="NOTEBOOK", help=choices)
     add("--full", action="store_true", help="the full protocol, not the quick run")
     add("--from-results", type=Path, metavar="DIR", help="fit nothing: redraw from DIR/NOTEBOOK")
@@ -40,11 +38,9 @@ def main(arguments: Sequence[str]) -> None:
     for name in names:  # all are checked first
         is_full = (source and read_record(source / name)["protocol"] == "full") or options.full
         given = {"scheduler": options.scheduler, "from_results": source and str(source / name)}
-        given = {key: value for key, value in given.items() if value}
-        runs[name] = (
-            run_folder(out / name, name),
-            (full_parameters(name) if is_full else {}) | given,
-        )
+        parameters = full_parameters(name) if is_full else {}
+        parameters |= {key: value for key, value in given.items() if value}
+        runs[name] = run_folder(out / name, name), parameters
     finished = []
     try:
         for name, (folder, parameters) in runs.items():

@@ -167,10 +167,8 @@ def _protocol(seed: int, departures: Mapping[str, tuple[Any, Any]]) -> str:
 
     if not departures:
         return f"This run follows the **full protocol**, with seed {seed}."
-    return (
-        f"This run, with seed {seed}, is thinned or changed, so its verdicts are **provisional**:\n"
-        + "".join(
-            f"\n- `{name}` is {shown(ours)}, where the full run has {shown(full)}"
-            for name, (ours, full) in departures.items()
-        )
+    start = f"This run, with seed {seed}, is thinned or changed, so its verdicts are"
+    return f"{start} **provisional**:\n" + "".join(
+        f"\n- `{name}` is {shown(ours)}, where the full run has {shown(full)}"
+        for name, (ours, full) in departures.items()
     )

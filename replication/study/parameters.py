@@ -102,13 +102,17 @@ def _options(value: Any) -> Any:
     return value
 
 
-def such_that(holds: Callable[[Any], object], rule: str) -> AfterValidator:
+def _such_that(holds: Callable[[Any], object], rule: str) -> AfterValidator:
     def check(value: Any) -> Any:
         if not holds(value):
             raise ValueError(f"it must be {rule}; got {value!r}.")
         return value
 
     return AfterValidator(check)
+
+
+_WORKERS = _such_that(bool, "a number of workers, or -1 for all cores")
+_ADDRESS = _such_that(re.compile(r":\d+$").search, "an address such as tcp://host:8786")
 
 
 class CommonParameters(BaseModel, frozen=True, allow_inf_nan=False):
@@ -121,15 +125,8 @@ class CommonParameters(BaseModel, frozen=True, allow_inf_nan=False):
     target: Column | None
     file_options: Annotated[FileOptions, BeforeValidator(_options)]
     seed: Annotated[Whole, Field(ge=0, lt=2**32)]
-    n_jobs: Annotated[Whole, such_that(bool, "a number of workers, or -1 for all cores")]
-    scheduler: Maybe[
-        Annotated[
-            Text,
-            such_that(
-                re.compile(r":\d+$").search, "a Dask scheduler's address, such as tcp://host:8786"
-            ),
-        ]
-    ]
+    n_jobs: Annotated[Whole, _WORKERS]
+    scheduler: Maybe[Annotated[Text, _ADDRESS]]
     resume: bool
     output_dir: Text
     from_results: Maybe[Text]

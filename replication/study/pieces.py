@@ -6,6 +6,7 @@ import pickle
 import platform
 import site
 import sys
+import sysconfig
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -53,10 +54,10 @@ class SavedPieces:
 
 def own_modules() -> str:
     """A digest of the script and the imported modules that belong to no installed library."""
-    files = {
-        str(getattr(module, "__dict__", {}).get("__file__")) for module in [*sys.modules.values()]
-    }
-    libraries = sys.prefix, sys.base_prefix, site.getusersitepackages(), f"{PACKAGE}{os.sep}"
+    modules = list(sys.modules.values())
+    files = {str(getattr(module, "__dict__", {}).get("__file__")) for module in modules}
+    installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    libraries = tuple(f"{folder}{os.sep}" for folder in [*installed, PACKAGE])
     own = sorted(Path(f) for f in files if f.endswith(".py") and not f.startswith(libraries))
     return digest(*(path.read_bytes() for path in own if path.is_file()))
 
