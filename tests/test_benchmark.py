@@ -182,6 +182,10 @@ def test_a_classifier_with_only_labels_and_no_rivals(tmp_path):
         ({"estimators": {"SVM": SVC()}}, "already named 'SVM'"),
         ({"estimators": {"mine": Forgetful(nodes=5)}}, "A clone of mine has other settings"),
         ({"estimators": {"mine": Signs()}}, r"predict gave \[-1  1\]"),
+        (
+            {"estimators": {"mine": SVC(decision_function_shape="ovo")}, "datasets": "iris"},
+            "scores pairs of classes",
+        ),
         ({"datasets": (np.eye(9), range(9))}, "Give data of your own by name"),
         ({"rivals": ["Forest"]}, "No rival is named 'Forest'"),
         ({"datasets": "kele"}, "No data set is named"),

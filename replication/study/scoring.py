@@ -53,6 +53,10 @@ def ranking_outputs(model: Any, X: np.ndarray, n_classes: int) -> np.ndarray:
     ways = ["decision_function", "predict_proba"][:: 1 if n_classes == 2 else -1]
     if not (way := next((way for way in ways if hasattr(model, way)), None)):
         return np.full((len(X), 1), np.nan)
+    settings = getattr(model, "get_params", dict)()
+    shapes = [value for name, value in settings.items() if name.endswith("function_shape")]
+    if n_classes > 2 and way == "decision_function" and "ovo" in shapes:
+        raise ValueError('decision_function_shape="ovo" scores pairs of classes. Use "ovr".')
     distinct, places = np.unique(X, axis=0, return_inverse=True)  # or rounding would break ties
     outputs = np.reshape(getattr(model, way)(distinct), (len(distinct), -1))
     if np.isnan(outputs).any():
