@@ -20,6 +20,8 @@ SIGNS = {
 }
 WEAK_SIGNS = {"pipeline.joblib": rb"MatchColumns", "details.csv": rb"^experiment,"}
 
+NUMBERS_KEYS = [{b"dataset", b"method"}, {b"claim", b"reading", b"comparison"}]
+
 
 def unlisted_output(folder: Path, notebook: str) -> list[Path]:
     names = {*output_names(notebook), f"{notebook}.ipynb"}
@@ -39,14 +41,16 @@ def unlisted_output(folder: Path, notebook: str) -> list[Path]:
             return bool(re.search(sign, _start(path)))
         if (latex := path.with_suffix(".tex")) not in signed:
             return False
-        # A table's CSV has the columns of its LaTeX, or else the scores behind it.
-        header = re.findall(rb"[^\W_]+", _start(path).partition(b"\n")[0])
-        is_scores = {b"dataset", b"method"} <= set(header)
-        return (
-            path.suffix == ".md" or is_scores or any(word in _start(latex) for word in header[:1])
-        )
+        # A table's CSV has the columns of its LaTeX, or else the numbers behind it.
+        header = _words(_start(path).partition(b"\n")[0])
+        is_shown = bool(header) and header <= _words(_start(latex))
+        return path.suffix == ".md" or is_shown or any(keys <= header for keys in NUMBERS_KEYS)
 
     return [path for path in paths if path in signed or (signed and goes_with_them(path))]
+
+
+def _words(text: bytes) -> set[bytes]:
+    return set(re.findall(rb"[^\W_]+", text))
 
 
 def _start(path: Path) -> bytes:
