@@ -13,7 +13,7 @@ __getattr__, __dir__, __all__ = attach(
         "core.ridge": ["solve_ridge"],
         "core.sets": ["p_values"],
         "datasets.answers": ["label_rows"],
-        "datasets.catalog": ["catalog", "load_dataset"],
+        "datasets.catalog": ["catalog", "load_dataset", "load_published"],
         "datasets.downloads": ["DownloadError"],
         "datasets.encoding": ["make_encoder"],
         "datasets.new_rows": ["MatchColumns"],

@@ -185,11 +185,11 @@ def test_it_finds_a_curve_and_a_line_among_many_features(monkeypatch):
 def test_it_leads_the_balanced_forest_on_the_first_three_sets_of_two_sources():
     def trial(split):
         for model in (AutoELMClassifier, BalancedRandomForestClassifier):
-            yield rp.comparison_scores(model.__name__, model(random_state=0), split)
+            yield rp.scores(model.__name__, model(random_state=0), split)
 
     sets = rp.catalog().query("family in ['abalone', 'ecoli']").groupby("family").head(3).index
     results = rp.run(trial, sets, StratifiedKFold(3, shuffle=True))
-    ours, theirs = results.groupby("method")[list(rp.QUALITY)].mean().to_numpy()
+    ours, theirs = results.groupby("method")[["gmean", "auc", "ap"]].mean().to_numpy()
     assert (ours > theirs).all()
 
 

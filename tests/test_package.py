@@ -13,6 +13,7 @@ import yaml
 from hatchling.builders.wheel import WheelBuilder
 
 import full_runs
+import replication
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -56,6 +57,11 @@ def test_the_wheel_carries_the_data_and_the_notebooks(tmp_path):
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_the_examples_run_and_print(page, tmp_path):
     assert python(EXAMPLES[page], tmp_path)
+
+
+def test_the_functions_that_the_docs_name_are_public():
+    names = set(re.findall(r"`replication\.(\w+)\(", "\n".join(map(markdown, LINKING))))
+    assert names and names <= set(replication.__all__)
 
 
 def test_the_way_from_a_verdict_to_its_numbers():

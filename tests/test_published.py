@@ -2,8 +2,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
+from replication import load_published
 from replication.papers.rotation_elm import (
-    load_published,
     plot_published,
     published_table,
     shared_means,

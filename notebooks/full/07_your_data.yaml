@@ -5,7 +5,7 @@ datasets: [hepatitis]
 folds: 5
 repeats: 5
 significance: 0.05
-groups: null
+groups: []
 time: null
 costs: balanced
 saved_method: null

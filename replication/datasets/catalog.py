@@ -101,3 +101,8 @@ def _read_bundled(entry: pd.Series) -> pd.DataFrame:
         keep_default_na=False,  # "None" and "NA" are values: only an empty cell is missing
         na_values=[""],
     )
+
+
+def load_published(name: str) -> pd.DataFrame:
+    """A file of data/published, such as "04_rotation_elm"."""
+    return pd.read_csv(DATA / "published" / f"{name}.csv")

@@ -53,7 +53,7 @@ def ranking_outputs(model: Any, X: np.ndarray, n_classes: int) -> np.ndarray:
     ways = ["decision_function", "predict_proba"][:: 1 if n_classes == 2 else -1]
     if not (way := next((way for way in ways if hasattr(model, way)), None)):
         return np.full((len(X), 1), np.nan)
-    settings = getattr(model, "get_params", dict)()
+    settings: dict[str, Any] = getattr(model, "get_params", dict)()
     shapes = [value for name, value in settings.items() if name.endswith("function_shape")]
     if n_classes > 2 and way == "decision_function" and "ovo" in shapes:
         raise ValueError('decision_function_shape="ovo" scores pairs of classes. Use "ovr".')

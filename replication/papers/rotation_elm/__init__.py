@@ -10,7 +10,6 @@ from replication.datasets.downloads import DownloadError
 from replication.datasets.reader import Dataset
 from replication.papers.rotation_elm.plots import plot_boundaries, plot_growth, plot_members
 from replication.papers.rotation_elm.published import (
-    load_published,
     plot_published,
     published_table,
     shared_means,
@@ -34,7 +33,6 @@ __all__ = [
     "cut",
     "describe",
     "growth_slopes",
-    "load_published",
     "log_spread",
     "plot_boundaries",
     "plot_growth",

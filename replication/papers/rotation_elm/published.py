@@ -6,18 +6,12 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from replication.locations import DATA
 from replication.report.style import MARKERS, add_legend, method_color
 from replication.report.tables import Bold, Table
 from replication.study.ranks import TIE
 from replication.study.splits import by_split
 
 KEYS = ["dataset", "members", "method"]
-
-
-def load_published(name: str) -> pd.DataFrame:
-    """A file of data/published, such as "04_rotation_elm"."""
-    return pd.read_csv(DATA / "published" / f"{name}.csv")
 
 
 def shared_means(results: pd.DataFrame, metric: str) -> pd.DataFrame:
