@@ -18,11 +18,11 @@ from replication import (
     KernelELMClassifier,
     Split,
     catalog,
-    path_scores,
     penalty_path,
     run,
     set_scores,
 )
+from replication.papers.csd_elm import path_scores
 
 CS = 10.0 ** np.arange(-3, 6)
 KERNEL_ROWS = 3000  # its time grows with the cube of the rows, so it sits out the larger sets

@@ -1,6 +1,7 @@
 """Who may import whom. The methods and the study meet only in the notebooks and `papers`."""
 
 import ast
+import pkgutil
 import re
 import subprocess
 import sys
@@ -68,6 +69,14 @@ def test_notebooks_import_only_public_names():
             if name.startswith("replication."):
                 assert name in public | {f"replication.papers.{path.stem[3:]}"}, path
         assert set(re.findall(r"\brp\.(\w+)", source)) <= set(replication.__all__), path
+
+
+def test_scripts_and_benchmarks_import_names_that_exist():
+    """No test runs them all, and mypy cannot check a name that is loaded lazily."""
+    for path in [*ROOT.glob("benchmarks/*.py"), *ROOT.glob("scripts/*.py")]:
+        for name in imported(path.read_text(encoding="utf-8")):
+            if name.startswith("replication."):
+                pkgutil.resolve_name(name)
 
 
 def test_no_library_is_imported_by_a_private_name():
