@@ -14,7 +14,7 @@ import replication
 from replication import report, study
 
 ROOT = Path(__file__).parent.parent
-SHARED = {"frames", "locations", "progress", "storage", "wording"}
+SHARED = {"class_pairs", "frames", "locations", "progress", "storage", "wording"}
 MAY_IMPORT = {
     "core": {"core", *SHARED},
     "methods": {"core", "methods", *SHARED},

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import roc_curve
 from sklearn.utils.validation import has_fit_parameter
 
+from replication.class_pairs import scores_pairs
 from replication.study.splits import Row, Split
 
 QUALITY = {"gmean": "G-mean", "auc": "ROC AUC", "ap": "average precision"}
@@ -53,9 +54,7 @@ def ranking_outputs(model: Any, X: np.ndarray, n_classes: int) -> np.ndarray:
     ways = ["decision_function", "predict_proba"][:: 1 if n_classes == 2 else -1]
     if not (way := next((way for way in ways if hasattr(model, way)), None)):
         return np.full((len(X), 1), np.nan)
-    settings: dict[str, Any] = getattr(model, "get_params", dict)()
-    shapes = [value for name, value in settings.items() if name.endswith("function_shape")]
-    if n_classes > 2 and way == "decision_function" and "ovo" in shapes:
+    if n_classes > 2 and way == "decision_function" and scores_pairs(model):
         raise ValueError('decision_function_shape="ovo" scores pairs of classes. Use "ovr".')
     distinct, places = np.unique(X, axis=0, return_inverse=True)  # or rounding would break ties
     outputs = np.reshape(getattr(model, way)(distinct), (len(distinct), -1))

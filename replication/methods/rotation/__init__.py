@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
 from sklearn.utils import check_random_state
 
+from replication.class_pairs import scores_pairs
 from replication.core.base import BaseELMClassifier, leading_labels
 from replication.core.features import Features
 from replication.core.memory import check_cells
@@ -225,5 +226,4 @@ def _ballot(member: Any, X: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]
     labels = leading_labels(member.classes_, outputs) if is_elm else member.predict(X)
     if outputs.ndim == 1:
         return labels, np.c_[-outputs, outputs]
-    shapes = [v for name, v in member.get_params().items() if name.endswith("function_shape")]
-    return labels, 0 if "ovo" in shapes else outputs  # such an SVM scores pairs of classes
+    return labels, 0 if scores_pairs(member) else outputs
