@@ -3,7 +3,7 @@
 # A notebook may also write what stands under `all`, or under the name of one of its experiments.
 all:
   tables: verdicts
-  figures: verdicts
+  figures: findings verdicts
   files: results.csv details.csv run.json claims.csv verdicts_by_split.csv
 second study:
   tables: generalisation kinds second_datasets

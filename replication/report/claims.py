@@ -11,14 +11,10 @@ from matplotlib.figure import Figure
 from replication.report.plots import draw_intervals
 from replication.report.style import add_legend
 from replication.report.tables import Bold, Table
-from replication.study.verdicts import COUNT, GENERALISATION, NOT_RUN, REPLICATION
+from replication.study.verdicts import COUNT, NOT_RUN
 
 TITLE_WIDTH = 58  # letters that fit above a panel
 CLAIMED: dict[str, Any] = {"color": "#E3F1E6", "zorder": 0, "label": "claimed range"}
-QUESTIONS = {
-    REPLICATION: "Did we see what the paper saw?",
-    GENERALISATION: "Does it hold in general?",
-}
 
 
 def titles(claims: pd.DataFrame) -> pd.Series:
@@ -47,10 +43,6 @@ def answers(claims: pd.DataFrame) -> pd.DataFrame:
     firsts = claims.groupby([claims["id"], questions], sort=False)["claim_verdict"].first()
     statements = claims.groupby("id", sort=False)[["claim"]].first()
     return statements.join(firsts.unstack()[questions.unique()]).fillna("")
-
-
-def answers_table(caption: str, claims: pd.DataFrame) -> Table:
-    return Table(caption, answers(claims).reset_index().rename(columns=QUESTIONS))
 
 
 def overview(caption: str, claims: pd.DataFrame) -> Table:

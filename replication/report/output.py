@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 from replication.report.tables import Table
 
+CLAIMS = "These are the claims, with [our verdict](../docs/verdicts.md) on each."
+
 
 def show(content: str | Table | Figure) -> None:
     """Show computed Markdown, a table or a figure."""
@@ -25,14 +27,21 @@ def save_figure(figure: Figure, stem: Path) -> None:
 
 
 class Findings:
-    """A place at the top of a notebook, filled in once the verdicts exist."""
+    """A place at the top of a notebook for a text and a figure, filled in when the run ends."""
 
     def __init__(self) -> None:
         waiting = _markdown("*The findings appear here when the run ends.*")
-        self._output = display(waiting, raw=True, display_id=True)
+        self._text = display(waiting, raw=True, display_id=True)
+        self._figure, self._claims = (display({}, raw=True, display_id=True) for _ in range(2))
 
-    def fill(self, findings: str | Table) -> None:
-        self._output.update(_markdown(findings), raw=True)
+    def fill(self, text: str, figure: Figure | None = None, claims: str = "") -> None:
+        """Show the main result, its figure, and the list of claims. The texts are Markdown."""
+        self._text.update(_markdown(text), raw=True)
+        if figure:
+            self._figure.update(figure)
+            plt.close(figure)
+        if claims:
+            self._claims.update(_markdown(f"{CLAIMS}\n\n{claims}"), raw=True)
 
 
 def _markdown(content: str | Table) -> dict[str, Any]:

@@ -15,15 +15,15 @@ from replication.datasets.encoding import make_encoder
 from replication.datasets.reader import Dataset
 from replication.locations import outputs
 from replication.report.claims import (
-    answers_table,
     evidence,
     first_reading,
     overview,
     verdict_table,
 )
 from replication.report.folder import RunFolder
-from replication.report.output import save_figure, show
+from replication.report.output import Findings, save_figure, show
 from replication.report.second_study import by_set, groups_table, plot_sets
+from replication.report.sentences import claim_list
 from replication.report.style import style
 from replication.report.summaries import notes_table
 from replication.report.tables import Table, markdown_text, write_csv
@@ -32,6 +32,11 @@ from replication.study.parameters import AS_TEXT, INJECTED, CommonParameters
 from replication.study.pieces import SavedPieces, own_modules
 from replication.study.runner import Datasets, Trial, run
 from replication.study.verdicts import NOT_RUN
+
+THINNED = (
+    "> This run is shorter than the full one, or has other settings, so its findings are "
+    "provisional. [The full run]({}) has the final ones."
+)
 
 
 class Study:
@@ -147,12 +152,16 @@ class Study:
         self.table(name, verdict_table(caption, claims))
 
     def overview(self, claims: pd.DataFrame) -> Table:
-        return overview(f"{self._verdicts()} of this run. Their intervals are at the end.", claims)
+        return overview(f"{self._verdicts()} of this run.", claims)
 
-    def answers(self) -> Table:
-        """Both answers for each claim that `claims` has been given."""
-        caption = f"{self._verdicts()} of this run. The numbers behind them are at the end."
-        return answers_table(caption, pd.concat(self._claims, ignore_index=True))
+    def conclude(self, findings: Findings, text: str, figure: Figure | None) -> None:
+        """Fill the top of the notebook: the main result, its figure, and each claim's answers."""
+        if figure:
+            save_figure(figure, self.folder / "findings")
+        if self._record["protocol"] != "full":
+            name = self.parameters.notebook
+            text = f"{THINNED.format(f'../figures/full/{name}/{name}.ipynb')}\n\n{text}"
+        findings.fill(text, figure, claim_list(pd.concat(self._claims, ignore_index=True)))
 
     def finish(self) -> None:
         """Store the frames and the record, and put this run's files in the last one's place."""
