@@ -1,15 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+INSTALL := $(BIN)/python -m pip install --quiet --no-build-isolation --constraint requirements.txt
 
-.PHONY: quick full redraw publish test test-install refresh benchmark
+.PHONY: quick lab book full redraw publish test test-install refresh benchmark
 
 quick: $(READY)
 	$(BIN)/replicate
 
-# Only this target installs the boosting libraries. CatBoost has no build for Python 3.15 yet.
-full: $(READY)
-	$(BIN)/python -m pip install --quiet --no-build-isolation --constraint requirements.txt --editable '.[boosting]'
+lab: $(READY)-lab
+	$(BIN)/jupyter lab notebooks
+
+# Builds the site in _site from the stored full runs. A broken link fails the build.
+book: $(READY)-book
+	$(BIN)/python book/build.py
+
+# CatBoost has no build for Python 3.15 yet.
+full: $(READY)-boosting
 	$(BIN)/replicate --full
 	$(MAKE) publish
 
@@ -23,13 +30,13 @@ publish: $(READY)
 	$(BIN)/python scripts/publish.py
 
 # pytest runs nbval on every notebook: see tests/test_notebooks.py.
-test: $(READY)
+test: $(READY)-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadgroup
 
-# Installs a wheel outside the checkout, and replicates a paper there with no network.
+# Installs a wheel outside the checkout, and uses it there with no network.
 test-install: $(READY)
 	$(BIN)/python scripts/check_install.py wheel
 
@@ -37,15 +44,19 @@ test-install: $(READY)
 refresh: $(READY)
 	$(BIN)/python scripts/refresh_notebooks.py
 
-# Times the estimators beside their peers, which only this target installs.
-benchmark: $(READY)
-	$(BIN)/python -m pip install --quiet --no-build-isolation --constraint requirements.txt --editable '.[benchmark]'
+# Times the estimators beside their peers.
+benchmark: $(READY)-benchmark
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/reading.py
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 14) or sys.exit("Python 3.14 or newer is needed. Name one: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --requirement requirements.txt
-	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(INSTALL) hatchling
+	$(INSTALL) --editable .
+	touch $@
+
+# Each target installs only the extra of pyproject.toml that it needs.
+$(READY)-%: $(READY)
+	$(INSTALL) --editable '.[$*]'
 	touch $@

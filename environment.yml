@@ -1,4 +1,4 @@
-# conda supplies Python; the libraries are the same pinned ones that `make` installs.
+# conda supplies Python; the libraries are the same pinned ones that `make` installs, with JupyterLab.
 name: elm-replication
 channels:
   - conda-forge
@@ -7,5 +7,5 @@ dependencies:
   - python=3.14
   - pip
   - pip:
-      - --requirement requirements.txt
-      - --editable .
+      - --constraint requirements.txt
+      - --editable .[dev,lab]

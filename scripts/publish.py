@@ -17,45 +17,18 @@ from replication.study.benchmarking import STORED
 PAGES = [ROOT / "README.md", ROOT / "docs" / "findings.md", FULL / "README.md"]
 LARGE = 3_000_000  # bytes; a larger table is compressed, to keep the folder under 40 MB
 
-# What docs/findings.md shows of the second study: a table, a claim, and words before its parts.
-GENERAL, CONTROLS = "generalisation", "second_controls"
-SHOWN = {
-    "01_csd_elm": [
-        (GENERAL, "csd-1", "G-mean: "),
-        (GENERAL, "csd-2", "F1: "),
-        (GENERAL, "csd-4", ""),
-        (GENERAL, "csd-5", "deviation of G-mean: "),
-    ],
-    "02_fcm_elm": [
-        (GENERAL, "fcm-1", ""),
-        (CONTROLS, "fcm-elm-ridge", "our check, with a ridge penalty: "),
-        (CONTROLS, "fcm-rus-elm", "our check, against random rows: "),
-    ],
-    "03_boosted_os_elm": [
-        *((GENERAL, f"boost-{number}", "") for number in (1, 2, 3, 4)),
-        (CONTROLS, "boost-one", "our check: "),
-    ],
-    "04_rotation_elm": [(GENERAL, f"rot-{number}", "") for number in (1, 2, 3, 6)],
-    "05_conformal_elm": [
-        (GENERAL, "jcp-1", ""),
-        (GENERAL, "jcp-2", "set size: "),
-        (CONTROLS, "jcp-rare", "our check, on the smallest class: "),
-        (CONTROLS, "jcp-per-class", "the same, calibrated per class: "),
-    ],
-}
-
 
 def block(name: str) -> str:
     if name in PAPERS:
-        return f"{findings.answers(name)}\n\n{findings.second_study(name, SHOWN[name])}"
+        return scoreboard.count(name)
     return getattr(scoreboard if hasattr(scoreboard, name) else findings, name)()
 
 
 def current_text(page: Path) -> str:
     """The page, with each `<!-- name -->` … `<!-- end -->` block written afresh."""
     return re.sub(
-        r"<!-- (\w+) -->.*?<!-- end -->",
-        lambda found: f"<!-- {found[1]} -->\n\n{block(found[1])}\n\n<!-- end -->",
+        r"<!-- (\w+) -->(\s*).*?<!-- end -->",
+        lambda found: f"<!-- {found[1]} -->{found[2]}{block(found[1])}{found[2]}<!-- end -->",
         page.read_text(encoding="utf-8"),
         flags=re.DOTALL,
     )

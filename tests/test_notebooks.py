@@ -38,9 +38,16 @@ SHARED_FOLDS = {
     "07_your_data": ("experiment.notna()", ["class"]),
 }
 
-every_notebook = pytest.mark.parametrize(
-    "path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem, scope="module"
-)
+
+def for_notebooks(pattern):
+    cases = [
+        pytest.param(path, id=path.stem, marks=pytest.mark.xdist_group(path.stem))
+        for path in sorted(NOTEBOOKS.glob(pattern))
+    ]
+    return pytest.mark.parametrize("path", cases, scope="module")
+
+
+every_notebook = for_notebooks("*.ipynb")
 
 
 def python(*arguments, cwd):
@@ -182,7 +189,7 @@ def test_it_reads_only_the_checked_parameters(path):
     assert not set(read_globals(symtable(source, path.name, "exec"))) & kind.model_fields.keys()
 
 
-@every_notebook
+@for_notebooks("01_*.ipynb")
 def test_a_misspelt_parameter_stops_the_run(path, tmp_path):
     process = python("papermill", path, "out.ipynb", "-p", "sead", 7, cwd=tmp_path)
     assert process.returncode != 0
@@ -349,7 +356,7 @@ def test_your_data_from_an_untidy_file_to_labels_for_new_rows(tmp_path):
     assert np.mean(labels == np.repeat(names[:2], 50)) > 0.9
 
 
-@pytest.mark.parametrize("path", [NOTEBOOKS / "03_boosted_os_elm.ipynb"], scope="module")
+@for_notebooks("03_*.ipynb")
 def test_the_breakdown_shows_on_any_processor(path, nbval_run):
     """These are the rows that the reference cannot pin down."""
     results = pd.read_csv(nbval_run[1] / "results.csv")

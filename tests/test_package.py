@@ -14,6 +14,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 import full_runs
 import replication
+from replication.report.sentences import parts_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -66,7 +67,7 @@ def test_the_functions_that_the_docs_name_are_public():
 
 def test_the_way_from_a_verdict_to_its_numbers():
     (code,) = examples(full_runs.FULL / "README.md")
-    parts = full_runs.parts_of("01_csd_elm", "generalisation", "csd-4")
+    parts = parts_of(full_runs.comparisons("01_csd_elm", "generalisation"), "csd-4")
     estimate = parts.set_index("comparison")["estimate"]["CSD-ELM minus WELM, G-mean"]
     assert list(map(float, python(code, ROOT).split())) == pytest.approx([estimate] * 2, abs=1e-6)
 

@@ -21,9 +21,9 @@ from replication.study.verdicts import NOT_RUN
 
 # Each kind of set in the catalog: its label, colour, marker and place within a row.
 KINDS = {
-    "benchmark": ("a benchmark set", ORANGE, "^", -0.22),
-    "survey": ("a survey set", SKY, "o", 0.22),
-    "": ("a set", "#999999", "s", 0.22),
+    "benchmark": ("a benchmark data set", ORANGE, "^", -0.22),
+    "survey": ("a survey data set", SKY, "o", 0.22),
+    "": ("a data set", "#999999", "s", 0.22),
 }
 TICKS = np.array([1, 3, 10, 30, 100])
 
@@ -77,7 +77,7 @@ def draw_sets(ax: Axes, parts: pd.DataFrame, numbers: pd.DataFrame) -> None:
     ax.barh(y, stop - start, 1, start, **CLAIMED)
     margins = parts.reindex(columns=["margin"])["margin"].to_numpy()
     if np.isfinite(margins).any():
-        ax.barh(y, 2 * margins, 1, -margins, color="#8888883A", zorder=0.1, label="negligible")
+        ax.barh(y, 2 * margins, 1, -margins, color="#8888883A", zorder=0.1, label="too small to matter")
     ax.hlines(y, parts["low"].clip(left), parts["high"].clip(upper=right), "black", linewidth=1.8)
     ax.plot(parts["estimate"], y, "D", color="black", markersize=4, label="estimate and interval")
     ax.axvline(0, color="#666666", linewidth=0.8, zorder=0.5)

@@ -1,0 +1,59 @@
+"""Build the book in _site, from the guides and the stored full runs. It runs no notebook."""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from sphinx.cmd.build import build_main
+
+BOOK = Path(__file__).resolve().parent
+ROOT = BOOK.parent
+SITE = ROOT / "_site"
+# The pages, and the files to which they link. Each keeps its place, so that its links hold.
+FOLDERS = ["docs", "figures/full"]
+FILES = ["README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE", "data/README.md", "data/*.csv"]
+
+
+def gather(source: Path) -> None:
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*"))
+    for path in (path for pattern in FILES for path in ROOT.glob(pattern)):
+        (copy := source / path.relative_to(ROOT)).parent.mkdir(exist_ok=True)
+        shutil.copy(path, copy)
+    shutil.copy(BOOK / "index.md", source)
+    for path in source.glob("figures/full/*/*.ipynb"):
+        prepare_notebook(path)
+    for path in source.glob("figures/full/*/*.md"):
+        prepare_table(path)
+
+
+def prepare_notebook(path: Path) -> None:
+    """Fold papermill's cell, and end with a link to the notebook as a reader would run it."""
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.metadata.tags.append("hide-input")
+    shutil.copy(ROOT / "notebooks" / path.name, path.parents[3] / path.name)
+    link = (
+        f"This page shows the full run. [Download the notebook](path:/{path.name}) and "
+        "[rerun it](/docs/running.md), with shorter settings or with your own."
+    )
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(link))
+    nbformat.write(notebook, path)
+
+
+def prepare_table(path: Path) -> None:
+    """A saved table becomes a page, with a title and a way back, that search leaves out."""
+    run, title = path.parent.name, path.stem.replace("_", " ").capitalize()
+    head = f"---\norphan: true\nno-search: true\n---\n# {title}\n\nFrom []({run}.ipynb).\n\n"
+    path.write_text(head + path.read_text(encoding="utf-8"), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    shutil.rmtree(SITE, ignore_errors=True)
+    with TemporaryDirectory() as folder:
+        gather(source := Path(folder, "source"))
+        options = ["--conf-dir", BOOK, "--doctree-dir", Path(folder, "trees"), "--quiet"]
+        sys.exit(build_main([*map(str, [*options, "--fail-on-warning", source, SITE])]))

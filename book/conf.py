@@ -1,0 +1,41 @@
+"""Sphinx's settings. `build.py` gathers the pages."""
+
+import sys
+from importlib.metadata import version as installed_version
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent))
+
+project = html_title = "elm-replication"
+author = "the elm-replication contributors"
+release = installed_version(project)
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "maths"]
+exclude_patterns = ["README.md", "*.ipynb"]  # the front page quotes one; the others are downloads
+
+nb_execution_mode = "off"
+nb_render_markdown_format = "myst"
+nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 3
+
+default_role = "code"
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+autodoc_default_options = {
+    "members": True,
+    # Our own bases' methods are shown, and not those that every estimator has.
+    "inherited-members": "BaseEstimator,BaseSampler,ClassifierMixin,RegressorMixin,"
+    "TransformerMixin,_MetadataRequester,_SetOutputMixin,BaseException",
+    "exclude-members": ",".join(f"set_{m}_request" for m in ("fit", "partial_fit", "score")),
+}
+napoleon_use_ivar = True
+toc_object_entries_show_parents = "hide"
+
+html_theme = "sphinx_book_theme"
+html_math_renderer = "svg"
+html_static_path = ["static"]
+html_css_files = ["book.css"]
+html_copy_source = html_show_copyright = False
+html_context = {"default_mode": "light"}  # the figures have a white background
+html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
