@@ -12,17 +12,15 @@ BOOK = Path(__file__).resolve().parent
 ROOT = BOOK.parent
 SITE = ROOT / "_site"
 # The pages, and the files to which they link. Each keeps its place, so that its links hold.
-FOLDERS = ["docs", "figures/full"]
-FILES = ["README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE", "data/README.md", "data/*.csv"]
+FOLDERS = ["data", "docs", "figures/full", "notebooks", "replication"]
+FILES = ["README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE"]
 
 
 def gather(source: Path) -> None:
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*"))
-    for path in (path for pattern in FILES for path in ROOT.glob(pattern)):
-        (copy := source / path.relative_to(ROOT)).parent.mkdir(exist_ok=True)
-        shutil.copy(path, copy)
-    shutil.copy(BOOK / "index.md", source)
+    for path in [BOOK / "index.md", *(ROOT / name for name in FILES)]:
+        shutil.copy(path, source)
     for path in source.glob("figures/full/*/*.ipynb"):
         prepare_notebook(path)
     for path in source.glob("figures/full/*/*.md"):
@@ -30,15 +28,14 @@ def gather(source: Path) -> None:
 
 
 def prepare_notebook(path: Path) -> None:
-    """Fold papermill's cell, and end with a link to the notebook as a reader would run it."""
+    """Fold papermill's cell, and add a link to the notebook as a reader would run it."""
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.metadata.tags.append("hide-input")
-    shutil.copy(ROOT / "notebooks" / path.name, path.parents[3] / path.name)
     link = (
-        f"This page shows the full run. [Download the notebook](path:/{path.name}) and "
-        "[rerun it](/docs/running.md), with shorter settings or with your own."
+        f"This page shows the full run. You can [download the notebook](path:/notebooks/{path.name})"
+        ", which is set to a shorter run, and [run it yourself](/docs/running.md)."
     )
     notebook.cells.insert(1, nbformat.v4.new_markdown_cell(link))
     nbformat.write(notebook, path)

@@ -10,7 +10,7 @@ project = html_title = "elm-replication"
 author = "the elm-replication contributors"
 release = installed_version(project)
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "maths"]
-exclude_patterns = ["README.md", "*.ipynb"]  # the front page quotes one; the others are downloads
+exclude_patterns = ["README.md", "notebooks"]  # quoted by the front page; offered as downloads
 
 nb_execution_mode = "off"
 nb_render_markdown_format = "myst"
@@ -27,7 +27,7 @@ autodoc_default_options = {
     # Our own bases' methods are shown, and not those that every estimator has.
     "inherited-members": "BaseEstimator,BaseSampler,ClassifierMixin,RegressorMixin,"
     "TransformerMixin,_MetadataRequester,_SetOutputMixin,BaseException",
-    "exclude-members": ",".join(f"set_{m}_request" for m in ("fit", "partial_fit", "score")),
+    "exclude-members": "set_output,set_fit_request,set_partial_fit_request,set_score_request",
 }
 napoleon_use_ivar = True
 toc_object_entries_show_parents = "hide"
@@ -38,4 +38,8 @@ html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_copy_source = html_show_copyright = False
 html_context = {"default_mode": "light"}  # the figures have a white background
-html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+html_theme_options = {
+    "navbar_persistent": [],  # the side bar has the search box already
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+}

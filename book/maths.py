@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
-SIZE = 17  # pixels, which matches the text
+SIZE = 18  # pixels, which matches the text
 ziamath.config.precision = 2
 
 
@@ -17,7 +17,7 @@ def typeset(latex: str, inline: bool) -> str:
     picture = formula.svgxml()
     _, top, _, height = map(float, picture.attrib["viewBox"].split())
     picture.set("style", f"vertical-align: {-top - height:.1f}px")  # onto the text's baseline
-    drawing = tostring(picture, encoding="unicode")
+    drawing = tostring(picture, encoding="unicode") + "&NoBreak;"  # keeps a full stop on its line
     return f'<span class="formula" role="img" aria-label="{escape(latex)}">{drawing}</span>'
 
 

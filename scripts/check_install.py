@@ -1,17 +1,18 @@
-"""Install the project in a new environment outside the checkout, and replicate a paper offline."""
+"""Install the project in a new environment outside the checkout, and use it there offline."""
 
 import argparse
 import csv
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from hatchling.builders.wheel import WheelBuilder
 
 from full_runs import FULL, ROOT
 
-PAPER = "01_csd_elm"
+PAPER = "02_fcm_elm"
 
 # Every Python process of the environment loads this. A notebook's kernel needs the loopback.
 OFFLINE = """
@@ -26,8 +27,10 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 """
 BENCHMARK = """
-from replication import ELMClassifier, benchmark
+from replication import ELMClassifier, benchmark, load_dataset
 assert "stored" in set(benchmark({"mine": ELMClassifier()}, "glass5").results["experiment"])
+X, y = load_dataset("iris")
+X.assign(species=y).to_csv("iris.csv", index=False)
 """
 
 
@@ -50,7 +53,16 @@ def check(source: str, python: str, pinned: bool, folder: Path) -> None:
     if _claims(folder / "figures" / "quick") != _claims(FULL):
         sys.exit("The installed package judged other claims than the committed run.")
     run(programs / "python", "-c", BENCHMARK)
-    print(f"\nInstalled from {source}, it replicates {PAPER} and runs a benchmark offline.")
+    run(programs / "replicate", "fit", "iris.csv", "--target", "species", "--out", "model")
+    run(programs / "replicate", "predict", "model", "iris.csv", "--out", "labels.csv")
+    if _share_right(folder / "labels.csv") < 0.9:
+        sys.exit("The installed package fitted a model that does not know its training rows.")
+    print(f"\nInstalled from {source}, it runs {PAPER}, benchmark, fit and predict offline.")
+
+
+def _share_right(labels: Path) -> float:
+    with labels.open(encoding="utf-8-sig") as file:
+        return fmean(row["label"] == row["species"] for row in csv.DictReader(file))
 
 
 def _claims(runs: Path) -> set[str]:

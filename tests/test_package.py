@@ -18,6 +18,7 @@ from replication.report.sentences import parts_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+API = ROOT / "docs" / "api.md"
 LINKING = [*PAGES, ROOT / "CHANGELOG.md", ROOT / "data" / "README.md", full_runs.FULL / "README.md"]
 LINKING += sorted([*ROOT.glob("notebooks/*.ipynb"), *full_runs.FULL.glob("*/*.ipynb")])
 
@@ -89,3 +90,8 @@ def test_links_lead_somewhere(page):
             if target.suffix == ".md":  # Jupyter keeps a heading's case and punctuation
                 headings = [re.sub(r"[^\w -]", "", heading).lower() for heading in headings]
             assert anchor in [heading.replace(" ", "-") for heading in headings], name
+
+
+def test_every_public_name_is_in_the_api_reference():
+    listed = re.findall(r"auto(?:class|function):: replication\.(\w+)\n", markdown(API))
+    assert sorted(listed) == sorted(replication.__all__)
