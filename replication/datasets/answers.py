@@ -9,11 +9,25 @@ SIGNIFICANCE = 0.05
 def label_rows(
     pipeline: Pipeline, rows: pd.DataFrame, significance: float | None = None
 ) -> pd.DataFrame:
-    """The rows with their index and columns, then `label`, the probabilities and the `set`.
+    """Label new rows with a fitted pipeline, as `replicate predict` does.
 
-    A model without probabilities or sets adds what it has. If the rows have a column of one of
-    those names, the new ones begin with "predicted". `significance` is by default the one that
-    notebook 07 checked, or else 0.05.
+    Parameters
+    ----------
+    pipeline : Pipeline
+        A fitted pipeline that ends in a classifier, such as the one that `replicate fit` saves.
+    rows : DataFrame
+        The new rows, for example from `read_rows`.
+    significance : float, optional
+        The share of each class that the prediction sets may miss. The default is the value that
+        `replicate fit` or notebook 07 tested, or else 0.05.
+
+    Returns
+    -------
+    DataFrame
+        The rows with their own index and columns. Then come `label`, a column `proba(CLASS)` for
+        each class, and the prediction set in `set`. A model without probabilities or prediction
+        sets adds only what it has. If the rows already have a column with one of these names, all
+        the new names begin with "predicted".
     """
     model, encoded = pipeline[-1], pipeline[:-1].transform(rows) if len(pipeline) > 1 else rows
     if hasattr(model, "predict_frame"):

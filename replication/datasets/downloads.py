@@ -34,7 +34,10 @@ KDD_FEATURES = """
 
 
 class DownloadError(OSError):
-    """A set is neither in the cache nor to be had. The message says which file to put where."""
+    """A data set is not in the cache, and could not be downloaded.
+
+    The message says which file to fetch, and where to put it.
+    """
 
 
 @dataclass(frozen=True)

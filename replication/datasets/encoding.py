@@ -20,16 +20,33 @@ MISSING, OTHER = "(missing)", "(other)"
 
 
 def make_encoder(missing: str = "indicate") -> Encoder:
-    """A transformer that gives each category an indicator, and fills in missing cells.
+    """Make a transformer that turns a table with text and missing cells into numbers.
 
-    A missing number becomes the training rows' median. With `missing="indicate"`, a column that has
-    gaps in training also gets an indicator of them, so that a model can learn from a gap. With
-    "impute" it gets none, and a missing category becomes the commonest.
+    Each category gets an indicator, which is a column of 0 and 1. A missing number becomes the
+    median of the training rows.
 
-    Of over 100 categories, the rarest share one indicator. A category that the training rows lack
-    encodes as all zeros. Dates, identifiers and numbers mixed with words are refused; the dtype
-    `category` declares any column nominal.
+    Parameters
+    ----------
+    missing : {"indicate", "impute"}, default "indicate"
+        With "indicate", a column that has missing cells in training gets an indicator of them, so
+        that a model can learn from them. With "impute" it gets none, and a missing category
+        becomes the most frequent one.
 
+    Returns
+    -------
+    transformer
+        An unfitted scikit-learn transformer, for use in a pipeline.
+
+    Notes
+    -----
+    If a column has over 100 categories, the least frequent ones share one indicator. A category
+    that the training rows lack gets 0 in all indicators.
+
+    Text columns are read by the rules of `load_dataset`. Dates, identifiers and numbers mixed with
+    words are refused. To declare any column nominal, give it the dtype `category`.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"size": [1, None, 3], "site": ["north", "south", "north"]})
     >>> make_encoder().set_output(transform="pandas").fit_transform(table)
        size  size_(missing)  site_north  site_south

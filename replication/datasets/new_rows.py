@@ -22,15 +22,39 @@ FAR = 10  # widths of the training range
 
 
 class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
-    """Takes the training table's columns from a DataFrame by name, and ignores any others.
+    """Read new rows in the same way as the training table, as a pipeline's first step.
 
-    Cells may be text, as `read_rows` gives them. `conventions` are the training file's.
+    It finds the training columns by name, in any order and letter case, and ignores all other
+    columns. The cells may be text, as `read_rows` gives them.
+
+    Parameters
+    ----------
+    conventions : optional
+        How the training file wrote its numbers: its decimal mark, its units and its `numeric`
+        columns. `replicate fit` sets this. By default they are learned from the table given to
+        `fit`, which no longer shows the units and the `numeric` columns of its file.
+
+    Attributes
+    ----------
+    feature_names_in_ : ndarray
+        The names of the training columns.
+    categories_ : dict
+        The known values of each nominal column.
     """
 
     def __init__(self, conventions: Conventions | None = None) -> None:
         self.conventions = conventions
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        """Learn the names, types and ranges of the training columns.
+
+        Parameters
+        ----------
+        X : DataFrame
+            The training features.
+        y : ignored
+            It is there for scikit-learn's pipelines.
+        """
         X = _frame(X)
         self.feature_names_in_ = X.columns.to_numpy(dtype=object)
         self.n_features_in_ = X.shape[1]
@@ -46,6 +70,36 @@ class MatchColumns(Stamped, OneToOneFeatureMixin, GivesPandas, BaseEstimator):
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        """Give the training columns of new rows, with their training order and types.
+
+        Parameters
+        ----------
+        X : DataFrame
+            The new rows.
+
+        Returns
+        -------
+        DataFrame
+
+        Notes
+        -----
+        These are errors:
+
+        - A column is absent, or is written with another unit, such as `lb` for `kg`.
+        - A word stands among numbers, and the column was not named in `numeric`. You can name it
+          either for the training file or in `read_rows`.
+        - A number such as `1,250` occurs, and neither the new file nor the training column shows
+          what its comma means. The message asks for `decimal`.
+        - A column is empty in all of 10 rows or more, although under 5% of its training cells were
+          empty.
+
+        These give a warning:
+
+        - A column is empty in any other case, unless its training cells were empty so often that
+          this is likely.
+        - A category does not occur in the training rows. It counts as none of the known values.
+        - Most values of a column lie far outside its training range.
+        """
         check_is_fitted(self)
         typed = self._typed(_frame(X))
         for name, known in self.categories_.items():

@@ -51,10 +51,31 @@ def read_rows(
     numeric: Names = (),
     **options: Any,
 ) -> pd.DataFrame:
-    """A file's table as text, indexed by line number: new rows for a pipeline to label.
+    """Read a file's table as text, for a pipeline to label.
 
-    It takes `load_dataset`'s options, other than nominal and ignore. A warning says what was
-    skipped.
+    A warning says what was skipped. The rules for rows are those of `load_dataset`, with two
+    changes. A last row that may be a total is kept, with a warning. A last line with too few
+    cells, but more than one, is an error, because it may be a row to label.
+
+    Parameters
+    ----------
+    path : str or Path
+        A file in any format that `load_dataset` reads.
+    header : int, optional
+        The number of the line that holds the column names, or 0 if there is none.
+    footer : int, optional
+        The number of last rows that are not data.
+    decimal : str, optional
+        The decimal mark, "." or ",", if the numbers do not show it.
+    numeric : str or list of str, optional
+        Columns in which the pipeline reads any word as a missing cell.
+    **options
+        `encoding`, `sheet` and `separator`, as in `load_dataset`.
+
+    Returns
+    -------
+    DataFrame
+        All columns as text, including identifiers. The index is the number of the file's line.
     """
     with naming(path):
         sheet = read_sheet(Path(path).expanduser(), **options)

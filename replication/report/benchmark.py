@@ -24,7 +24,31 @@ from replication.wording import counted
 
 @dataclass(repr=False, eq=False)
 class Benchmark:
-    """`results` has a row for each set, fold and method, and `ours` names the user's methods."""
+    """The scores, tables and diagrams that `benchmark` returns.
+
+    Print it to see the main tables. At the end of a notebook's cell, it shows the diagrams too.
+
+    Parameters
+    ----------
+    results : DataFrame
+        A row for each data set, fold and method, with the columns of `scores`. The column
+        `experiment` says whether the row is "stored" or "fresh".
+    ours : list of str
+        The names of your methods.
+    families : Series
+        The source of each data set.
+    scale : bool
+        Whether your methods got standardised features.
+    seed : int
+        The seed of the cross-validation.
+
+    Notes
+    -----
+    The tests are those of Demšar (2006), except that the data sets of one source are averaged
+    before any rank or test. Wilcoxon's test is two-sided, and leaves out ties. Holm's correction
+    covers the rows of one table. A method that lacks a score on some data set is named in the
+    tables, but gets no mean, rank or test.
+    """
 
     results: pd.DataFrame
     ours: Sequence[str]
@@ -34,7 +58,7 @@ class Benchmark:
 
     @cached_property
     def setup(self) -> str:
-        """The protocol, in a few sentences."""
+        """A few sentences that describe the protocol, for a caption."""
         names, folds = self.results["dataset"].unique(), self.results["split"].nunique()
         stored = (self.results["experiment"] == "stored").any()
         sources = counted(len({self.families.get(name, name) for name in names}), "source")
@@ -52,7 +76,13 @@ class Benchmark:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        """Each by the name of its files."""
+        """A dict with each `Table`, under the name of its files.
+
+        - `scores` has each method's mean over the data sets.
+        - `ranks` has the mean ranks, and `friedman` tests whether they differ.
+        - `tests_gmean`, `tests_auc` and `tests_ap` test your methods against each other method.
+        - `sets_gmean`, `sets_auc` and `sets_ap` have each method's mean on each data set.
+        """
         means = {metric: 100 * set_means(self.results, metric) for metric in QUALITY}
         sources = {QUALITY[m]: source_means(sets, self.families) for m, sets in means.items()}
         tables = {
@@ -64,13 +94,32 @@ class Benchmark:
         return tables | {f"sets_{m}": _sets(QUALITY[m], sets) for m, sets in means.items()}
 
     def diagram(self, *metrics: str) -> Figure:
-        """The critical-difference diagram of "gmean", "auc" or "ap", or else of all three."""
+        """Draw critical-difference diagrams, as `plot_ranks` does.
+
+        Parameters
+        ----------
+        *metrics : {"gmean", "auc", "ap"}
+            The scores to draw. The default is all three.
+
+        Returns
+        -------
+        Figure
+        """
         names = {metric: QUALITY[metric] for metric in metrics or QUALITY}
         with plt.rc_context(style()):
             return plot_ranks(self.results, self.families, names)
 
     def save(self, folder: str | Path) -> None:
-        """Write results.csv, each table as .csv, .md and .tex, and diagrams as .png and .pdf."""
+        """Write `results.csv`, every table and every diagram to a folder.
+
+        Tables are saved as `.csv`, `.md` and `.tex`, and diagrams as `.png` and `.pdf`.
+
+        Parameters
+        ----------
+        folder : str or Path
+            Saving to it again replaces the earlier files. If you have changed one of them, the call
+            raises `FileExistsError` and replaces nothing.
+        """
         output = RunFolder(Path(folder).expanduser(), "benchmark")
         try:
             write_csv(self.results, output.draft() / "results.csv")

@@ -113,7 +113,18 @@ def range_text(part: pd.Series) -> str:
 
 
 def plot_claims(claims: pd.DataFrame) -> Figure:
-    """A panel for each claim and unit: the comparisons' 95% intervals, over the claimed ranges."""
+    """Draw each comparison's estimate and interval over its claimed range.
+
+    Parameters
+    ----------
+    claims : DataFrame
+        Rows from `claim` or `judge`. Comparisons that were not run are left out.
+
+    Returns
+    -------
+    Figure
+        It has a panel for each claim and unit, and a colour for each reading.
+    """
     claims = claims.assign(claim=titles(claims))[claims["verdict"] != NOT_RUN]
     readings = list(claims["reading"].unique())
     panels = claims.groupby(["claim", "unit"], sort=False)

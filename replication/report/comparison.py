@@ -15,7 +15,25 @@ from replication.wording import counted
 
 
 def leaderboard(caption: str, results: pd.DataFrame, metrics: Mapping[str, str] = QUALITY) -> Table:
-    """Each method's mean over the sets in percent, in the order of the first three scores' mean."""
+    """Make a table of each method's mean scores over the data sets, in percent.
+
+    The methods are sorted by the mean of the first three scores, best first. A method that lacks
+    a score on some data set gets no mean.
+
+    Parameters
+    ----------
+    caption : str
+        The table's caption.
+    results : DataFrame
+        Rows from `run`, with one for each split and method.
+    metrics : dict of str to str, optional
+        The columns of scores, each with its heading. The default is G-mean, ROC AUC and average
+        precision.
+
+    Returns
+    -------
+    Table
+    """
     sets = {name: 100 * set_means(results, metric) for metric, name in metrics.items()}
     means = pd.DataFrame({name: table.mean(skipna=False) for name, table in sets.items()})
     means = means.loc[
@@ -31,7 +49,28 @@ def leaderboard(caption: str, results: pd.DataFrame, metrics: Mapping[str, str] 
 def plot_ranks(
     results: pd.DataFrame, families: pd.Series | None = None, metrics: Mapping[str, str] = QUALITY
 ) -> Figure:
-    """Demšar's (2006) critical-difference diagrams. Each source of sets counts once."""
+    """Draw the methods' mean ranks as the critical-difference diagrams of Demšar (2006).
+
+    A grey bar joins methods that Nemenyi's test cannot tell apart at the 5% level. Their mean
+    ranks differ by less than the critical difference, CD. A method that lacks a score on some data
+    set is named, but not ranked.
+
+    Parameters
+    ----------
+    results : DataFrame
+        Rows from `run`, with one for each split and method.
+    families : Series, optional
+        The source of each data set, such as `catalog()["family"]`. The data sets of one source
+        are then averaged, and count once.
+    metrics : dict of str to str, optional
+        The columns of scores, each with its name in the title. The default is G-mean, ROC AUC and
+        average precision.
+
+    Returns
+    -------
+    Figure
+        It has a diagram for each score.
+    """
     import scikit_posthocs  # which loads seaborn, and takes a second
 
     size = 6.5, (1.1 + 0.11 * results["method"].nunique()) * len(metrics)

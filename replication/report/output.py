@@ -13,7 +13,13 @@ CLAIMS = "These are the claims, with [our verdict](../docs/verdicts.md) on each.
 
 
 def show(content: str | Table | Figure) -> None:
-    """Show computed Markdown, a table or a figure."""
+    """Show a text, a table or a figure in a notebook, without saving it.
+
+    Parameters
+    ----------
+    content : str, Table or Figure
+        A text is shown as Markdown. A figure is closed afterwards.
+    """
     if isinstance(content, Figure):
         display(content)
         plt.close(content)
@@ -27,7 +33,10 @@ def save_figure(figure: Figure, stem: Path) -> None:
 
 
 class Findings:
-    """A place at the top of a notebook for a text and a figure, filled in when the run ends."""
+    """A place at the top of a notebook for its findings, which are filled in when the run ends.
+
+    Make one in an early cell, and pass it to `Study.conclude` in the last cell.
+    """
 
     def __init__(self) -> None:
         waiting = _markdown("*The findings appear here when the run ends.*")
@@ -35,7 +44,17 @@ class Findings:
         self._figure, self._claims = (display({}, raw=True, display_id=True) for _ in range(2))
 
     def fill(self, text: str, figure: Figure | None = None, claims: str = "") -> None:
-        """Show the main result, its figure, and the list of claims. The texts are Markdown."""
+        """Show the findings in the reserved place.
+
+        Parameters
+        ----------
+        text : str
+            The main result, in Markdown.
+        figure : Figure, optional
+            A figure to show below the text.
+        claims : str, optional
+            A Markdown list of the claims and their verdicts, to show last.
+        """
         self._text.update(_markdown(text), raw=True)
         if figure:
             self._figure.update(figure)

@@ -17,7 +17,23 @@ DASHES = ["--", "-", "-.", ":"]
 
 
 def plot_differences(differences: Mapping[str, pd.DataFrame], label: str) -> Figure:
-    """Each column's 95% interval as `compare` gives it; over many sets, with a tick for each."""
+    """Draw paired differences with the 95% intervals that `compare` gives them.
+
+    With five data sets or more, each comparison has one interval, and a tick marks each data set's
+    mean. With fewer, each data set has its own interval.
+
+    Parameters
+    ----------
+    differences : dict of str to DataFrame
+        A frame for each entry of the legend. It has a column for each comparison, and is indexed
+        as `by_split` gives it.
+    label : str
+        The label of the horizontal axis.
+
+    Returns
+    -------
+    Figure
+    """
     intervals = {
         series: pd.concat(compare(name, frame[name]) for name in frame).set_index("comparison")
         for series, frame in differences.items()
@@ -92,7 +108,25 @@ def draw_sweep(ax: Axes, results: pd.DataFrame, metric: str, x: str) -> None:
 
 
 def plot_sweep(results: pd.DataFrame, metric: str, x: str, xlabel: str, ylabel: str) -> Figure:
-    """`draw_sweep` for every set."""
+    """Draw each method's mean score against a setting, in a panel for each data set.
+
+    The band around a curve is its 95% corrected resampled t interval.
+
+    Parameters
+    ----------
+    results : DataFrame
+        Rows from `run`, with one for each split, method and value of the setting.
+    metric : str
+        The column of scores, from 0 to 1. They are drawn in percent.
+    x : str
+        The column that holds the setting, such as "n_hidden".
+    xlabel, ylabel : str
+        The labels of the axes.
+
+    Returns
+    -------
+    Figure
+    """
     figure, panels = set_panels(results, xlabel, ylabel)
     for ax, frame in panels:
         draw_sweep(ax, frame, metric, x)

@@ -29,7 +29,19 @@ TICKS = np.array([1, 3, 10, 30, 100])
 
 
 def describe_sets(data: Mapping[str, Dataset]) -> pd.DataFrame:
-    """Each set as the study takes it."""
+    """Describe the second study's data sets, in the form in which the study uses them.
+
+    Parameters
+    ----------
+    data : dict
+        The data sets by name. Each unpacks as `X, y`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each data set, with `rows`, `features`, `classes`, `smallest class`, its level of
+        `imbalance`, and its `kind` from `catalog`.
+    """
     rows = [
         (name, *X.shape, y.nunique(), y.value_counts().min(), imbalance(y))
         for name, (X, y) in data.items()
@@ -47,7 +59,22 @@ def by_set(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def groups_table(claims: pd.DataFrame, groups: pd.Series) -> Table:
-    """Each part's estimate within each group of sets."""
+    """Make a table of the second study's estimates within each group of data sets.
+
+    Each cell has a Hodges-Lehmann estimate, its 95% interval and the number of data sets. The table
+    gives no verdicts.
+
+    Parameters
+    ----------
+    claims : DataFrame
+        The second study's rows from `claim` or `judge`.
+    groups : Series
+        The group of each data set, such as the column `kind` from `describe_sets`.
+
+    Returns
+    -------
+    Table
+    """
     rows = []
     for part in claims[claims["verdict"] != NOT_RUN].itertuples():
         row = {"claim": part.id, "comparison": part.comparison}

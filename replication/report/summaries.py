@@ -13,7 +13,19 @@ from replication.study.splits import by_split
 
 
 def dataset_table(caption: str, data: Mapping[str, Iterable[Any]]) -> Table:
-    """Size and imbalance of each set, counted from its rows."""
+    """Make a table of each data set's size and imbalance.
+
+    Parameters
+    ----------
+    caption : str
+        The table's caption.
+    data : dict
+        The data sets by name. Each unpacks as `X, y`, where `y` is a Series.
+
+    Returns
+    -------
+    Table
+    """
     rows = []
     for name, (X, y) in data.items():
         sizes = y.value_counts()
@@ -37,11 +49,32 @@ def mean_table(
     best: str | None = "max",
     decimals: int = 1,
 ) -> Table:
-    """Mean ± standard deviation over the splits, a column a method, each row's best in bold.
+    """Make a table of mean ± standard deviation over the splits, with a column for each method.
 
-    A set has one row, or one for each value of the column `by`. "folds" counts the splits that
-    define the metric. The last rows hold the mean over the sets, and the mean rank.
-    `best=None` is for columns that do not compete: no bold, and no rank.
+    Each data set has a row. The column "folds" counts the splits on which the score is defined. The
+    last rows give the mean over the data sets, and the mean rank.
+
+    Parameters
+    ----------
+    caption : str
+        The table's caption.
+    results : DataFrame
+        Rows from `run`.
+    metric : str
+        The column of scores.
+    by : str, optional
+        Another column. Each data set then has a row for each value of that column.
+    scale : float, default 100
+        The factor by which the scores are multiplied. The default gives percent.
+    best : {"max", "min", None}, default "max"
+        Which mean of a row is best, and is shown in bold. With None, nothing is bold and there are
+        no ranks. Use that for columns that do not compete.
+    decimals : int, default 1
+        The number of decimal places.
+
+    Returns
+    -------
+    Table
     """
     parts = results.groupby(by, sort=False) if by else [("", results)]
     rows, footers, numbers = [], [], []
@@ -65,9 +98,27 @@ def mean_table(
 
 
 def sweep_table(caption: str, results: pd.DataFrame, metric: str, x: str, symbol: str) -> Table:
-    """`mean_table` for few methods and many settings: a column for each value of the column `x`.
+    """Make a table like `mean_table`, but with a column for each value of a setting.
 
-    `symbol` names it in the header. Bold marks the best method for a set and a value.
+    It has a row for each data set and method, and suits few methods with many settings. The best
+    method for each data set and value is in bold.
+
+    Parameters
+    ----------
+    caption : str
+        The table's caption.
+    results : DataFrame
+        Rows from `run`, with one for each split, method and value of the setting.
+    metric : str
+        The column of scores, from 0 to 1. They are shown in percent.
+    x : str
+        The column that holds the setting, such as "n_hidden".
+    symbol : str
+        The setting's name in the header, such as "L".
+
+    Returns
+    -------
+    Table
     """
     columns, numbers = {}, []
     for value, frame in results.groupby(x):

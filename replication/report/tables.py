@@ -16,9 +16,20 @@ _FORMULA = r"\s*[-=+@]\s*\S"
 
 @dataclass(frozen=True, repr=False)
 class Table:
-    """`cells` are shown without their index, and their floats to `decimals` places.
+    """A table with a caption, to show in a notebook or to save as Markdown, LaTeX and CSV.
 
-    The CSV holds `numbers` if given, or else the cells, unrounded.
+    Any text in it, such as the name of a class, is shown as it is written and never as markup.
+
+    Parameters
+    ----------
+    caption : str
+        The text above the table.
+    cells : DataFrame
+        What the table shows. The index is not shown.
+    numbers : DataFrame, optional
+        What the CSV file holds. The default is `cells`, without the rounding to `decimals`.
+    decimals : int, default 1
+        The number of decimal places with which floats are shown.
     """
 
     caption: str
@@ -27,17 +38,38 @@ class Table:
     decimals: int = 1
 
     def save(self, stem: Path) -> None:
+        """Write the table as `.csv`, `.md` and `.tex`.
+
+        In the CSV file, text that begins with `=`, `+`, `-` or `@` gets an apostrophe before it, so
+        that a spreadsheet does not run it as a formula. Numbers and lone signs get none.
+
+        Parameters
+        ----------
+        stem : Path
+            The files' path without an ending. Its last part is also the LaTeX label.
+        """
         write_csv(self.cells if self.numbers is None else self.numbers, Path(f"{stem}.csv"))
         Path(f"{stem}.md").write_text(self.markdown(), encoding="utf-8")
         Path(f"{stem}.tex").write_text(self.latex(stem.name), encoding="utf-8")
 
     def markdown(self) -> str:
+        """Give the caption and the table as Markdown text."""
         header, *rows = (f"| {' | '.join(map(markdown_text, row))} |" for row in self._rows())
         rule = "|" + "|".join({"l": ":--", "r": "--:"}[side] for side in self._alignment()) + "|"
         return "\n".join([markdown_text(self.caption), "", header, rule, *rows, ""])
 
     def latex(self, label: str) -> str:
-        """For `\\input`, with the label "tab:" and this one."""
+        """Give the table as a LaTeX float, which needs the packages booktabs and graphicx.
+
+        The float fits a page with one column or two. A wide table spans both columns, and shrinks
+        if it must. A very long or wide table continues in further floats. Names in scripts such as
+        Chinese need XeLaTeX or LuaLaTeX.
+
+        Parameters
+        ----------
+        label : str
+            The label without its prefix. For example, "scores" gives `tab:scores`.
+        """
         return latex_table(self.caption, label, self._rows(), self._alignment())
 
     def _repr_markdown_(self) -> str:
@@ -86,7 +118,18 @@ def _text(cell: object) -> str:
 
 
 def markdown_text(cell: object) -> str:
-    """Markdown that shows any text as it is."""
+    """Escape a value, so that Markdown shows it as it is written.
+
+    Parameters
+    ----------
+    cell : object
+        Any value, such as the name of a user's column. A missing value gives an empty text. Line
+        breaks and runs of spaces become one space.
+
+    Returns
+    -------
+    str
+    """
     text = re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", _text(cell))
     if text.count("$") > 1:  # MathJax pairs them once the backslashes are gone, but not across tags
         text = text.replace(r"\$", r"<span>\$</span>")

@@ -48,27 +48,68 @@ def benchmark(
     scheduler: str | None = None,
     resume: str | Path | None = None,
 ) -> Benchmark:
-    """Cross-validate your classifiers, and compare them with those of `contenders`.
+    """Cross-validate your classifiers, and compare them with baselines on the same folds.
 
     Parameters
     ----------
-    estimators : dict of names to unfitted classifiers or pipelines
-        A `random_state` that is None gets the fold's seed, also inside a pipeline.
-    datasets : a collection such as "keel", names or paths, or a dict as `run` takes it
-        The collection "wide" has rivals of its own: AutoELM, three boosting libraries and a
-        random forest. docs/your-method.md gives its folds, and what is left out of it.
-    target : the files' column of classes; by default the last
-    rivals : names from `contenders`, or of those five; by default all
-    sources : dict of data sets' names to their sources
-        The sets of one source count once in ranks and tests. The bundled sets have theirs.
-    scale : bool
-        Give your classifiers features that are standardised on each fold's training rows.
-    folds, seed : of the stratified cross-validation; by default 5 folds, and 3 for "wide"
-    use_stored : bool
-        Take the rivals' stored scores wherever the folds are the same. Times are then not shown.
-    n_jobs, scheduler : as in `run`
-    resume : a folder
-        Save each finished fold there, and use those that the same code saved before.
+    estimators : dict of str to estimator
+        Your unfitted classifiers or pipelines, by name.
+    datasets : str, list or dict, default "keel"
+        A collection ("keel", "uci" or "wide"), or a list of names and paths. For data in memory,
+        give `{"name": (X, y)}`, or `{"name": (X, y, groups)}` if the rows come in groups.
+    target : str, optional
+        The column of classes in your files. The default is the last column.
+    rivals : list of str, optional
+        The names of the baselines. The default is all eleven of `contenders`. On the wide
+        collection it is "AutoELM", "CatBoost", "LightGBM", "XGBoost" and "Random forest".
+    sources : dict of str to str, optional
+        Which of your data sets were made from the same data, as in
+        `{"a.csv": "ecoli", "b.csv": "ecoli"}`. Name a file without its folder. The data sets of
+        one source count once in ranks and tests. The sources of the bundled ones are known.
+    scale : bool, default True
+        Standardise the features for your classifiers, on each fold's training rows. The baselines
+        do their own scaling.
+    folds : int, optional
+        The number of folds of the stratified cross-validation: by default 5, or 3 on the wide
+        collection.
+    seed : int, default 0
+        It decides the folds and the random draws.
+    use_stored : bool, default True
+        Use the baselines' stored scores for each data set whose rows, folds and seed are those of
+        the head-to-head. Times are shown only if no stored score is used, because times from two
+        machines cannot be compared.
+    n_jobs : int, default -1
+        The number of worker processes, or -1 for all cores.
+    scheduler : str, optional
+        The address of a Dask scheduler, as in `run`. A module of yours must be installed on its
+        workers. Restart them when that module changes.
+    resume : str or Path, optional
+        A folder in which each finished fold is saved, so that a stopped run can go on. A saved
+        fold is not used after a change to the estimators' settings, your script, a module of yours
+        that it imports, or the cells that your notebook has run. `SavedPieces` has the other rules.
+
+    Returns
+    -------
+    Benchmark
+        The scores, tables and diagrams. Print it, or call its method `save`.
+
+    Notes
+    -----
+    Your classifier gets a NumPy array from `make_encoder`, with no missing cells. The classes are
+    numbered from 0 for the largest, and `predict` must return these numbers.
+
+    Each fold fits a fresh clone on one thread. A `random_state` that is None gets the fold's seed,
+    also inside a pipeline, and so does `np.random`. An error on any fold stops the run, and names
+    the data set. The SVM baseline is not run on over 10,000 training rows.
+
+    The wide collection has its own protocol. It also applies to a list that names only data sets
+    of that collection:
+
+    - Classes with under 10 rows are left out.
+    - A data set with at least 5,000 rows or nine classes gets only its first fold.
+    - The data set "soybean" is left out. CatBoost had not finished one fold of it in 25 minutes.
+    - A baseline's label is the class whose probability is the largest multiple of its share of the
+      training rows.
     """
     names = [] if isinstance(datasets, Mapping) else _names(datasets)
     is_wide = bool(names) and target is None and set(names) <= set(members("wide"))

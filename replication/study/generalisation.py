@@ -59,7 +59,29 @@ def better_verdict(low: float, high: float, margin: float) -> str:
 
 
 def better(comparison: str, differences: pd.Series | None, metric: str) -> PartAtLevel:
-    """A is better than B in a metric of `MARGINS`. The differences are A's scores minus B's."""
+    """Test on the second study's data sets whether method A is better than method B.
+
+    The estimate is the Hodges-Lehmann estimate of the data sets' mean differences, with the
+    interval of Wilcoxon's signed-rank test. An interval that lies within the metric's margin of
+    zero gives the verdict "negligible".
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    differences : Series or None
+        A's score minus B's on each split, in percentage points, indexed as `by_split` gives it.
+        If there is none, the verdict is "not run".
+    metric : str
+        It decides the margin, which is the smallest difference that matters. That is 1 point for
+        "gmean", "f1" and "auc", and 0.5 points for "accuracy". For "size", the size of prediction
+        sets, it is 2 labels per 100 rows. A positive difference must always favour A.
+
+    Returns
+    -------
+    callable
+        A comparison for `claim`, which sets the level of its interval.
+    """
     return partial(_over_sets, comparison, differences, _means, metric, 0, np.inf)
 
 
@@ -76,14 +98,51 @@ def varies_more(comparison: str, scores: pd.DataFrame) -> PartAtLevel:
 def in_range(
     comparison: str, differences: pd.Series | None, above: float = -np.inf, below: float = np.inf
 ) -> PartAtLevel:
-    """The typical difference lies in a range."""
+    """Test on the second study's data sets whether the typical difference lies in a range.
+
+    The estimate and its interval are those of `better`, but there is no margin.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    differences : Series or None
+        A difference for each split, in percentage points, indexed as `by_split` gives it. If there
+        is none, the verdict is "not run".
+    above, below : float, optional
+        The lower and the upper end of the claimed range.
+
+    Returns
+    -------
+    callable
+        A comparison for `claim`, which sets the level of its interval.
+    """
     return partial(_over_sets, comparison, differences, _means, "", above, below)
 
 
 def on_some_set(
     comparison: str, differences: pd.Series | None, above: float = -np.inf, below: float = np.inf
 ) -> pd.DataFrame:
-    """At least one set's mean lies in a range. The part shows the set that decides it."""
+    """Test whether the mean difference lies in a range on at least one data set.
+
+    Each data set gets a corrected resampled t interval. Its error rate is 5% divided by the number
+    of data sets.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    differences : Series or None
+        A difference for each split, in percentage points, indexed as `by_split` gives it. If there
+        is none, the verdict is "not run".
+    above, below : float, optional
+        The lower and the upper end of the claimed range.
+
+    Returns
+    -------
+    DataFrame
+        One row for `claim`. It shows the data set that decides the verdict, named in `shown_set`.
+    """
     if differences is None or (differences := differences.dropna()).empty:
         return not_run(comparison, GENERALISATION)
     means = _means(differences).round(TIE)

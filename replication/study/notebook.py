@@ -40,11 +40,38 @@ THINNED = (
 
 
 class Study:
-    """`namespace` is the notebook's variables, where papermill puts its parameters.
+    """One run of a notebook: it checks the parameters, runs the trials and writes the files.
 
-    Read them from `parameters` afterwards, since only those are checked and converted. All files
-    appear in `output_dir` together, at `finish`. With `from_results`, no trial is run: each frame
-    is read from that earlier run. With `reuse`, only the frames that it lacks are computed.
+    With the parameter `from_results`, no trial runs, and all results are read from that earlier
+    run. With `reuse`, only the results that the earlier run lacks are computed.
+
+    Parameters
+    ----------
+    kind : type
+        The class that declares the notebook's parameters: `Parameters` in its folder under
+        `replication.papers`.
+    namespace : dict
+        The notebook's variables, as `globals()` gives them. papermill puts its parameters there.
+
+    Attributes
+    ----------
+    parameters : kind
+        The parameters. Read them from here, because only these are checked and converted.
+    destination : Path
+        The output folder, which the parameter `output_dir` names.
+
+    Notes
+    -----
+    A run writes to a draft in the hidden folder `.run`. At `finish`, its files replace those of the
+    last run, all together. Other files in the output folder are left alone.
+
+    - The run stops before any work if it would replace its input, a file of yours, or an earlier
+      result that you changed. The message names the file.
+    - It also stops if the folder holds a run of another notebook, or another run is writing there.
+    - If a run fails or is stopped, the folder keeps the last run. The next run deletes the draft.
+    - If a run is killed while its files are being moved, the folder holds some files of one run.
+      The next run moves the rest before it starts.
+    - A folder from release 1.0 has no list of its files, so they are recognised by their content.
     """
 
     def __init__(self, kind: type[CommonParameters], namespace: Mapping[str, Any]) -> None:
@@ -79,6 +106,7 @@ class Study:
 
     @cached_property
     def data(self) -> dict[str, Dataset]:
+        """The data sets that the parameter `datasets` names, by name; each unpacks as `X, y`."""
         try:
             data = self.parameters.read()
         except ValueError as error:
@@ -91,19 +119,55 @@ class Study:
 
     @property
     def folder(self) -> Path:
-        """Where to write a file of this run."""
+        """The draft folder, in which to write any other file of this run."""
         return self._run.draft()
 
     def run(
         self, name: str, trial: Trial, cv: Any, datasets: Datasets | None = None
     ) -> pd.DataFrame:
-        """The rows of a trial on each split, kept as the experiment `name`."""
+        """Run a trial on every split, and store its rows as an experiment.
+
+        Parameters
+        ----------
+        name : str
+            The experiment's name, as in `keep`.
+        trial : callable
+            A function that takes one `Split` and yields rows.
+        cv : splitter, or list of pairs
+            As in `replication.run`.
+        datasets : list of str, or dict, optional
+            As in `replication.run`. The default is `data`.
+
+        Returns
+        -------
+        DataFrame
+            The trial's rows.
+        """
         return self.keep(name, lambda: self.trials(trial, cv, datasets))
 
     def trials(
         self, trial: Trial, cv: Any, datasets: Datasets | None = None, **options: Any
     ) -> pd.DataFrame:
-        """`replication.run` under this notebook's parameters. Call it inside `keep`."""
+        """Call `replication.run` with this notebook's seed, workers and saved splits.
+
+        The rows are not stored, so call this only inside the function that you give to `keep`.
+
+        Parameters
+        ----------
+        trial : callable
+            A function that takes one `Split` and yields rows.
+        cv : splitter, or list of pairs
+            As in `replication.run`.
+        datasets : list of str, or dict, optional
+            As in `replication.run`. The default is `data`.
+        **options
+            `seed`, `n_jobs` or `scheduler`, in place of the notebook's own value.
+
+        Returns
+        -------
+        DataFrame
+            The trial's rows.
+        """
         if self.parameters.from_results:
             raise RuntimeError("A redrawing runs no trial. Call `trials` inside `keep`.")
         options = self.parameters.model_dump(include={"seed", "n_jobs", "scheduler"}) | options
@@ -111,7 +175,21 @@ class Study:
         return run(trial, self.data if datasets is None else datasets, cv, **options)
 
     def keep(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-        """A frame that is computed and stored, or else read from an earlier run."""
+        """Compute a frame and store it, or read it from the earlier run if that has it.
+
+        Parameters
+        ----------
+        name : str
+            The frame's name in the column `experiment`. It goes to `results.csv` if
+            `notebooks/outputs.yaml` lists it as an experiment, and to `details.csv` otherwise.
+        compute : callable
+            A function without arguments that returns the frame.
+
+        Returns
+        -------
+        DataFrame
+            A copy of the frame, rounded as its file will hold it.
+        """
         if name in self._stored:
             self._frames[name] = self._stored[name]
         elif self.parameters.from_results:
@@ -121,21 +199,70 @@ class Study:
         return self._frames[name].copy()
 
     def table(self, name: str, table: Table) -> None:
+        """Show a table, and save it as `.md`, `.tex` and `.csv`.
+
+        Parameters
+        ----------
+        name : str
+            The files' name, without an ending.
+        table : Table
+            The table.
+        """
         table.save(self.folder / name)
         show(table)
 
     def figure(self, name: str, figure: Figure) -> None:
+        """Show a figure, and save it as `.png` and `.pdf`.
+
+        Parameters
+        ----------
+        name : str
+            The files' name, without an ending.
+        figure : Figure
+            The matplotlib figure.
+        """
         save_figure(figure, self.folder / name)
         show(figure)
 
     def claims(self, claims: pd.DataFrame, name: str = "verdicts") -> None:
-        """The verdicts on the paper's claims, which also go to claims.csv."""
+        """Show and save the verdicts on the notebook's main claims, and add them to `claims.csv`.
+
+        Parameters
+        ----------
+        claims : DataFrame
+            Rows from `claim` or `judge`.
+        name : str, default "verdicts"
+            The name of the table, as in `verdicts`.
+
+        Notes
+        -----
+        `claims.csv` has a row for each comparison, with these columns among others:
+
+        - `id`, `claim`, `reading` and `comparison` say what was tested. An id, such as "csd-4",
+          stays the same when the claim is reworded.
+        - `estimate`, `low` and `high` give the result and its interval.
+        - `claimed_above` and `claimed_below` give the claimed range.
+        - `verdict` is for this comparison, and `claim_verdict` is for the whole claim.
+        - In notebooks 01 to 05, `question` is "replication" or "generalisation". The `reading` of
+          a row on generalisation begins with "second study".
+        """
         self._claims[name] = claims.assign(provisional=self._record["protocol"] != "full")
         write_csv(pd.concat(self._claims).drop(columns="evidence"), self.folder / "claims.csv")
         self.verdicts(name, self._claims[name])
 
     def generalisation(self, claims: pd.DataFrame, sets: pd.DataFrame) -> None:
-        """`claims` for the second study, and its first reading set by set and kind by kind."""
+        """Show and save the second study's verdicts, as `claims` does for the first study.
+
+        For the first reading, it adds a figure with a dot for each data set, and a table for each
+        kind of data set. `generalisation_by_set.csv` gets the results for each data set.
+
+        Parameters
+        ----------
+        claims : DataFrame
+            Rows from `claim` or `judge`.
+        sets : DataFrame
+            The second study's data sets, from `describe_sets`.
+        """
         self.claims(claims, "generalisation")
         write_csv(
             sets.join(by_set(claims)).reset_index(), self.folder / "generalisation_by_set.csv"
@@ -146,16 +273,51 @@ class Study:
             self.table("kinds", groups_table(first, sets["kind"]))
 
     def verdicts(self, name: str, claims: pd.DataFrame) -> None:
-        """A table of claims and their comparisons, and a file of the numbers behind them."""
+        """Show and save a table of verdicts, and save the numbers behind it.
+
+        The numbers go to `NAME_by_split.csv`. It has a row for each split, and a column named
+        "id | reading | comparison" for each comparison. If a comparison needs the scores of several
+        methods, each method has a column, whose name ends with the method's name.
+
+        Parameters
+        ----------
+        name : str
+            The name of the table's files, without an ending.
+        claims : DataFrame
+            Rows from `claim` or `judge`.
+        """
         write_csv(evidence(claims), path := self.folder / f"{name}_by_split.csv")
         caption = f"{self._verdicts()}. The numbers behind each comparison are in {path.name}."
         self.table(name, verdict_table(caption, claims))
 
     def overview(self, claims: pd.DataFrame) -> Table:
+        """Make a short table with a row for each claim and a column for each reading.
+
+        Parameters
+        ----------
+        claims : DataFrame
+            Rows from `claim` or `judge`.
+
+        Returns
+        -------
+        Table
+        """
         return overview(f"{self._verdicts()} of this run.", claims)
 
     def conclude(self, findings: Findings, text: str, figure: Figure | None) -> None:
-        """Fill the top of the notebook: the main result, its figure, and each claim's answers."""
+        """Fill in the findings at the top of the notebook, with the verdict on each main claim.
+
+        If the parameters differ from those of the full run, a note calls the findings provisional.
+
+        Parameters
+        ----------
+        findings : Findings
+            The place that an early cell has reserved.
+        text : str
+            The main result, in Markdown.
+        figure : Figure or None
+            The opening figure. It is also saved as `findings.png` and `findings.pdf`.
+        """
         if figure:
             save_figure(figure, self.folder / "findings")
         if self._record["protocol"] != "full":
@@ -164,7 +326,15 @@ class Study:
         findings.fill(text, figure, claim_list(pd.concat(self._claims, ignore_index=True)))
 
     def finish(self) -> None:
-        """Store the frames and the record, and put this run's files in the last one's place."""
+        """Write the results and `run.json`, and put this run's files in the output folder.
+
+        `run.json` records the parameters, every library's version, the hardware and the seconds.
+        It counts the resumed splits, whose time is not in those seconds. It also names the commit,
+        with "-modified" if the code, the data or the notebooks differ from that commit.
+
+        A redrawn run keeps the record of the run that computed the results, and gains the entry
+        `redrawn`. The entry `reused` names the commit that computed each reused experiment.
+        """
         layouts = {name: record.layout(frame) for name, frame in self._frames.items()}
         experiments = outputs(self.parameters.notebook).get("experiments", [])
         others = sorted(layouts.keys() - experiments)

@@ -21,11 +21,37 @@ from replication.locations import DATA, PACKAGE
 
 
 class SavedPieces:
-    """A folder for `run` to save its splits in, and to take them from in a later process.
+    """A folder in which `run` saves each finished split, so that a stopped run can go on.
 
-    `code` is the text of all the caller's own code and parameters that a trial depends on, or a
-    function that gives it. A piece is used only if that, the package, the libraries and its data
-    are as they were. `resumed` counts the pieces that were used.
+    A *piece* is the file that holds one split's rows. In a script, make one such object at the top,
+    as in `saved = SavedPieces(folder, Path(__file__).read_text())`. Pass it to each call of `run`.
+
+    Parameters
+    ----------
+    folder : str or Path
+        Where the pieces are kept. They are pickles, so do not use a folder from someone else.
+    code : str or callable
+        The text of all your own code and settings on which the trials depend, or a function that
+        returns this text.
+
+    Attributes
+    ----------
+    resumed : int
+        The number of pieces that were used.
+
+    Notes
+    -----
+    A piece that was only half written fails its checksum, and its split runs again. A piece is also
+    not used after a change to any of these:
+
+    - `code`, the seed or the encoder;
+    - the cells and labels of its data set, or the rows of its split;
+    - the package's source and data files;
+    - the version of Python, or of any installed library.
+
+    In a notebook, `code` holds the parameters, the cells up to the one that runs the trial, and
+    any module of yours that the notebook imports. So you can change a later cell, such as a plot.
+    The parameters `n_jobs`, `scheduler` and `resume`, and the folders, do not count.
     """
 
     def __init__(self, folder: str | Path, code: str | Callable[[], str]) -> None:
@@ -36,7 +62,20 @@ class SavedPieces:
         self._calls: Counter[str] = Counter()
 
     def start(self, settings: str, splits: Sequence[str]) -> dict[int, pd.DataFrame]:
-        """For one call of `run`: the rows that are there already, by their split's place."""
+        """Find the pieces that are already saved; `run` calls this before its first split.
+
+        Parameters
+        ----------
+        settings : str
+            A digest of the settings that all the splits share.
+        splits : sequence of str
+            A digest of each split.
+
+        Returns
+        -------
+        dict of int to DataFrame
+            The saved rows, by their split's position in `splits`.
+        """
         code = digest(self._code() if callable(self._code) else self._code)
         self._calls[code] += 1  # the same code can run several trials, always in the same order
         shared, found = (self._environment, code, self._calls[code], settings), {}
@@ -49,6 +88,15 @@ class SavedPieces:
         return found
 
     def save(self, place: int, rows: pd.DataFrame) -> None:
+        """Save the rows of one finished split; `run` calls this.
+
+        Parameters
+        ----------
+        place : int
+            The split's position in the list that `start` was given.
+        rows : DataFrame
+            The rows that the trial gave.
+        """
         self._paths[place].write_bytes(zlib.compress(pickle.dumps(rows)))
 
 

@@ -54,7 +54,35 @@ def observed(
     unit: str = "points",
     deviations: bool = False,
 ) -> pd.DataFrame:
-    """A number is in the claimed range. If there is one for each set, their mean is taken."""
+    """Check whether a number from the first study lies in the range that a paper claims.
+
+    The verdict, "reproduced" or "not reproduced", depends only on the number itself. The splits
+    are also resampled 1,000 times, to show how stable that answer is.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    scores : Series, DataFrame or None
+        Scores or differences, indexed as `by_split` gives them. If there are none, the verdict is
+        "not run".
+    number : callable, optional
+        A function from the data sets' means to a Series of the number. The means are indexed by
+        `dataset` and `resample`. If the result has a value for each data set, their mean is taken.
+        By default the means are used as they are.
+    above, below : float, optional
+        The lower and the upper end of the claimed range.
+    unit : str, default "points"
+        The unit that tables and figures show.
+    deviations : bool, default False
+        Use each data set's standard deviation over the splits in place of its mean.
+
+    Returns
+    -------
+    DataFrame
+        One row for `claim`. `low` and `high` enclose 95% of the resamples, and `true_in_resamples`
+        is the share of resamples in which the statement is true.
+    """
     if scores is None or (scores := scores.dropna()).empty:
         return not_run(comparison, REPLICATION)
     numbers = number(resampled(scores, deviations)).groupby("resample").mean().round(TIE)
@@ -65,19 +93,66 @@ def observed(
 def on_most_sets(
     comparison: str, differences: pd.Series | None, above: float = -np.inf, below: float = np.inf
 ) -> pd.DataFrame:
-    """The mean difference is in the range on more than half of the sets."""
+    """Check whether the mean difference lies in a range on more than half of the data sets.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    differences : Series or None
+        A difference for each split, indexed as `by_split` gives it.
+    above, below : float, optional
+        The lower and the upper end of the claimed range.
+
+    Returns
+    -------
+    DataFrame
+        One row, as from `observed`. Its `estimate` is the number of such data sets.
+    """
     return _count(comparison, differences, lambda means: means, above, below)
 
 
 def best_on_most_sets(comparison: str, scores: pd.DataFrame | None, method: str) -> pd.DataFrame:
-    """No other method has a higher mean, on more than half of the sets."""
+    """Check whether a method has the highest mean on more than half of the data sets.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    scores : DataFrame or None
+        The scores of all the methods, as `by_split` gives them.
+    method : str
+        The column of the method that is claimed to be best. A tie counts in its favour.
+
+    Returns
+    -------
+    DataFrame
+        One row, as from `observed`. Its `estimate` is the number of such data sets.
+    """
     return _count(comparison, scores, lead_of(method), above=-(0.1**TIE) / 2)  # a tie counts
 
 
 def slower_on_most_sets(
     comparison: str, times: pd.DataFrame, method: str, rivals: Sequence[str]
 ) -> pd.DataFrame:
-    """A method's mean time is above that of all these rivals, on more than half of the sets."""
+    """Check whether a method is slower than all baselines on more than half of the data sets.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    times : DataFrame
+        The times of all the methods, as `by_split` gives them. Their means are compared.
+    method : str
+        The column of the method that is claimed to be slower.
+    rivals : list of str
+        The columns of the baselines.
+
+    Returns
+    -------
+    DataFrame
+        One row, as from `observed`. Its `estimate` is the number of such data sets.
+    """
     times = times.reindex(columns=[method, *rivals])
     return _count(comparison, times, lambda m: m[method] / m[list(rivals)].max(axis=1), above=1)
 

@@ -54,16 +54,54 @@ def run(
     scheduler: str | None = None,
     saved: SavedPieces | None = None,
 ) -> pd.DataFrame:
-    """The rows that `trial` yields, each with its data set, split number and split sizes.
+    """Run a trial on every split of every data set, and collect its rows in one frame.
 
-    `datasets` holds names for `load_dataset`, or maps names of your own to (X, y) or to
-    (X, y, groups). `cv` is a splitter, which gets `seed` if it has no `random_state`, or a list
-    of training and test rows. `encoder` is one from `make_encoder`, and is fitted on each split's
-    training rows.
+    Parameters
+    ----------
+    trial : callable
+        A function that takes one `Split` and yields rows. A row is a dict, such as `scores` gives.
+    datasets : list of str, or dict
+        Names for `load_dataset`. For your own data, give `{"name": (X, y)}`, or
+        `{"name": (X, y, groups)}` to keep the rows of each group together.
+    cv : splitter, or list of pairs
+        A scikit-learn splitter, which gets `seed` if its `random_state` is None. Or a list with
+        the training rows and the test rows of each split. No row or group may be on both sides.
+    encoder : transformer, optional
+        One from `make_encoder`. It is fitted on each split's training rows.
+    seed : int, default 0
+        It decides the splits. Each split's own seed comes from this one, the name of its data set
+        and its number.
+    n_jobs : int, default 1
+        The number of worker processes, or -1 for all cores. Each trial runs on one thread.
+    scheduler : str, optional
+        The address of a Dask scheduler, which then gets the splits in place of those processes.
+    saved : SavedPieces, optional
+        Where to save each finished split. Splits that are already there do not run again.
 
-    The splits go to `n_jobs` processes, or to the Dask `scheduler` at that address. With `saved`,
-    those that an earlier process finished are not run again. The scores depend on none of these
-    three, nor on the other sets.
+    Returns
+    -------
+    DataFrame
+        The trial's rows, each with the columns `dataset`, `split`, `n_train` and `n_test`. The
+        scores do not depend on `n_jobs`, `scheduler`, `saved` or the other data sets.
+
+    Raises
+    ------
+    TrialError
+        If a data set cannot be split, or a trial fails.
+
+    Notes
+    -----
+    On a Dask cluster, each split is one task. Each data set is sent once to the scheduler, which
+    keeps it in memory and passes it to the workers.
+
+    - If a worker dies, its splits run on another. If no worker is left, the run waits for one.
+    - If one split kills several workers in turn, as when memory runs out, Dask gives it up. The
+      run stops with that error.
+    - If the scheduler dies, the run stops with Dask's error.
+    - If no scheduler answers, or it has no worker, the run stops after 30 seconds.
+    - If a worker has other software, the run stops and names the worker and the difference. This
+      covers the package's code, Python's minor version, NumPy, SciPy, pandas, scikit-learn and
+      imbalanced-learn.
     """
     (data, tasks), encoder = _plan(datasets, cv, seed), encoder or make_encoder()
     frames: dict[int, pd.DataFrame] = {}

@@ -24,10 +24,28 @@ def quality(truth: np.ndarray, predicted: np.ndarray, outputs: np.ndarray) -> di
 
 
 def scores(method: str, model: Any, split: Split, judge: Callable[..., Row] = quality) -> Row:
-    """Fit a classifier on the training rows, and give its test scores as one row.
+    """Fit a classifier on a split's training rows, and score it on the test rows.
 
-    Here and in every trial, "seconds" is the time that `fit` takes. "total_seconds" adds the
-    time to label the test rows.
+    Parameters
+    ----------
+    method : str
+        The classifier's name in the results.
+    model : estimator
+        The classifier, which is fitted in place. It gets the split's groups if `fit` takes them.
+    split : Split
+        The rows to learn from and to test on.
+    judge : callable, optional
+        A function that gives a dict of other scores. It takes the true classes, the predicted
+        classes, and the model's outputs with a column for each class.
+
+    Returns
+    -------
+    dict
+        One row of results. By default it has `method`, the scores of `label_scores`, ROC AUC
+        (`auc`) and average precision (`ap`). With three classes or more, these two are means of
+        each class against the rest. A score that the split cannot define is NaN.
+
+        `seconds` is the time that `fit` took. `total_seconds` adds the time to label the test rows.
     """
     with split.trying(method):
         groups, start = groups_for(model, split.groups_train), perf_counter()
@@ -75,10 +93,25 @@ def curve_areas(is_positive: np.ndarray, outputs: np.ndarray) -> tuple[float, fl
 def label_scores(
     truth: ArrayLike, predicted: ArrayLike, n_classes: int = 2
 ) -> dict[str, np.ndarray]:
-    """G-mean, accuracy, and the positive class's F1, recall and precision.
+    """Score predicted classes by G-mean, accuracy, F1, recall and precision.
 
-    Classes are numbered from 0, and the last one is the positive class. `predicted` may hold one
-    row of predictions for each of many models; each score then has one entry a model.
+    G-mean is the geometric mean of the classes' recalls. F1, recall and precision are those of the
+    last class, which is the smallest class in a `Split`.
+
+    Parameters
+    ----------
+    truth : array of int
+        The true classes, numbered from 0.
+    predicted : array of int
+        The predicted classes. It may have a row for each of many models. Each score then has an
+        entry for each model.
+    n_classes : int, default 2
+        The number of classes.
+
+    Returns
+    -------
+    dict
+        `gmean`, `f1`, `accuracy`, `recall` and `precision`, from 0 to 1. An undefined score is NaN.
     """
     truth, predicted = np.asarray(truth), np.asarray(predicted)
     right = predicted == truth
@@ -97,10 +130,21 @@ def label_scores(
 
 
 def set_scores(truth: ArrayLike, sets: ArrayLike) -> dict[str, float]:
-    """The mean size of prediction sets, and the share that miss the true class.
+    """Score prediction sets by their mean size and by how often they miss the true class.
 
-    `truth` numbers the columns of `sets`, of which the first is the common class and the last the
-    rare one, as in a `Split`. An empty set is an error.
+    Parameters
+    ----------
+    truth : array of int
+        The true class of each row, as the number of a column of `sets`.
+    sets : array of bool, shape (n_rows, n_classes)
+        Whether each class is in each row's prediction set. An empty prediction set is a miss.
+
+    Returns
+    -------
+    dict
+        `size` is the mean number of classes in a prediction set, and `error` is the share of
+        misses. `common_error` is that share in the first class, and `rare_error` in the last. In a
+        `Split`, these are the majority class and the minority class.
     """
     truth, sets = np.asarray(truth), np.asarray(sets, dtype=bool)
     if truth.dtype.kind not in "iu" or truth.shape != sets.shape[:1] or truth.min() < 0:

@@ -20,14 +20,38 @@ Splits = list[tuple[np.ndarray, np.ndarray]]  # the places of training and test 
 
 
 class TrialError(RuntimeError):
-    """A trial failed. The message says where."""
+    """A trial failed, or a data set could not be split; the message says where."""
 
 
 @dataclass(frozen=True)
 class Split:
-    """One split of one data set, encoded with what its training rows show.
+    """The training rows and the test rows that a trial works with.
 
-    Classes are numbered from the largest to the smallest, so of two classes the rare one is 1.
+    `run` makes one for each split of each data set. The features are encoded as numbers, by an
+    encoder that has seen only the training rows. They are not scaled.
+
+    Parameters
+    ----------
+    dataset : str
+        The name of the data set.
+    number : int
+        The split's number within that data set, from 0.
+    X_train, X_test : ndarray
+        The encoded features.
+    y_train, y_test : ndarray of int
+        The classes, numbered from 0 for the largest. Of two classes, the minority class is 1.
+    n_classes : int
+        The number of classes in the whole data set.
+    seed : int
+        The seed for the trial's random draws on this split.
+    test_rows : ndarray of int, optional
+        The positions of the test rows in the data set.
+    groups_train : ndarray of int, optional
+        The group of each training row, if the rows come in groups.
+    sources : ndarray of int, optional
+        For each encoded column, the position of the original column that it came from.
+    tables : tuple of DataFrame
+        The training rows and the test rows before encoding.
     """
 
     dataset: str
@@ -53,7 +77,15 @@ class Split:
         return ~test.isin(train).to_numpy()
 
     def trying(self, method: str) -> AbstractContextManager[None]:
-        """Name the method in any error raised inside."""
+        """Give a context manager that turns any error into a `TrialError` that names the method.
+
+        Put `with split.trying(method):` around a fit that does not go through `scores`.
+
+        Parameters
+        ----------
+        method : str
+            The name for the message.
+        """
         return blame(f"{method} failed on {self.dataset}, split {self.number}")
 
 
@@ -98,7 +130,22 @@ def _split(cv: Any, X: pd.DataFrame, y: np.ndarray, groups: np.ndarray | None, s
 
 
 def by_split(results: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """One metric with a row a split and a column a method, so that differences are paired."""
+    """Arrange one score with a row for each split and a column for each method.
+
+    Subtract two of its columns to get paired differences, as `compare` takes them.
+
+    Parameters
+    ----------
+    results : DataFrame
+        Rows from `run`, with at most one for each split and method.
+    metric : str
+        The column of scores, such as "gmean".
+
+    Returns
+    -------
+    DataFrame
+        Its index has the levels `dataset`, `split`, `n_train` and `n_test`.
+    """
     wide = results.pivot(index=SPLIT_COLUMNS, columns="method", values=metric)
     order = pd.MultiIndex.from_frame(results[SPLIT_COLUMNS].drop_duplicates())
     return wide.reindex(index=order, columns=results["method"].unique())

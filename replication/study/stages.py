@@ -14,7 +14,19 @@ from replication.study.splits import Row, Split
 
 
 def clocked(member: BaseEstimator) -> BaseEstimator:
-    """A copy of an unfitted estimator that notes when its `fit` ends. Its clones do so too."""
+    """Copy an estimator so that it records when its `fit` ends, for `staged_scores`.
+
+    Parameters
+    ----------
+    member : estimator
+        The unfitted estimator from which an ensemble makes its members.
+
+    Returns
+    -------
+    estimator
+        A copy with the same settings. After `fit`, it and its clones have the attribute
+        `finished_at_`.
+    """
     kind: Any = type(member)
 
     class Clocked(kind):
@@ -30,11 +42,29 @@ def clocked(member: BaseEstimator) -> BaseEstimator:
 def staged_scores(
     method: str, ensemble: Any, split: Split, sizes: Iterable[int], train_size: int | None = None
 ) -> Iterator[Row]:
-    """Fit an ensemble of `clocked` members, one after another, and yield a row for each size.
+    """Fit an ensemble once, and give its accuracy and training time at several sizes.
 
-    "seconds" runs from the start of the fit to the end of that member's. Boosting that has stopped
-    early stays as it is at every later size. At `train_size`, the training rows are scored too.
-    "unseen" is the share of test rows that repeat no training row, and "unseen_accuracy" is theirs.
+    Parameters
+    ----------
+    method : str
+        The ensemble's name in the results.
+    ensemble : estimator
+        An ensemble that fits `clocked` members one after another. It must have `staged_predict`,
+        or be a `BaggingClassifier`.
+    split : Split
+        The rows to learn from and to test on.
+    sizes : iterable of int
+        The numbers of members to score. If boosting stops early, all larger sizes get the scores
+        of its last member.
+    train_size : int, optional
+        The size at which the training rows are scored too, as `train_accuracy`.
+
+    Yields
+    ------
+    dict
+        A row for each size, with `method`, `members` and `accuracy`. `seconds` is the time from
+        the start of the fit until that many members were fitted. `unseen` is the share of test
+        rows that repeat no training row, and `unseen_accuracy` is the accuracy on those rows.
     """
     with split.trying(method):
         start = perf_counter()

@@ -89,11 +89,33 @@ def compare(
     unit: str = "points",
     families: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """Estimate, 95% interval and verdict for differences indexed as `by_split` gives them.
+    """Give paired differences a 95% interval, and judge it against a claimed range.
 
-    Five or more sets give one row, with the t interval of the per-set means; `families` maps
-    sets to sources, which are then averaged first. Fewer sets give a row each. None, or no
-    defined difference, gives "not run". The column `evidence` keeps the differences.
+    The verdict is "holds" if the whole interval is inside the range, and "does not hold" if it is
+    all outside. Otherwise it is "unclear".
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison, such as "WELM minus ELM".
+    differences : Series or None
+        A difference for each split, indexed as `by_split` gives it. If there is none, the verdict
+        is "not run".
+    above, below : float, optional
+        The claim is that the mean difference lies above the first and below the second.
+    unit : str, default "points"
+        The unit that tables and figures show.
+    families : Series, optional
+        The source of each data set. The data sets of one source are then averaged first.
+
+    Returns
+    -------
+    DataFrame
+        The columns include `estimate`, `low`, `high` and `verdict`. `evidence` keeps the
+        differences.
+
+        Five data sets or more give one row, with the t interval of their mean differences. Fewer
+        give a row each, with the corrected resampled t interval of Nadeau and Bengio (2003).
     """
 
     def judged(name: str, interval: Interval, evidence: Evidence) -> pd.DataFrame:
@@ -117,15 +139,50 @@ def compare(
 def compare_times(
     comparison: str, times: pd.Series, rival: pd.Series, **claimed: Any
 ) -> pd.DataFrame:
-    """`compare` on log₂ of the ratio: 1 is twice as long as the rival, and -1 half as long."""
+    """Compare two methods' times, by `compare` on log₂ of their ratio.
+
+    A result of 1 means twice as long as the baseline, and -1 means half as long.
+
+    Parameters
+    ----------
+    comparison : str
+        A name for the comparison.
+    times, rival : Series
+        The times of the method and of the baseline on each split, as `by_split` gives them.
+    **claimed
+        `above`, `below` and `families`, as in `compare`.
+
+    Returns
+    -------
+    DataFrame
+        As from `compare`.
+    """
     return compare(comparison, np.log2(times / rival), unit="log₂ time ratio", **claimed)
 
 
 def claim(id: str, statement: str, comparisons: Parts, reading: str = "") -> pd.DataFrame:
-    """A claim's parts, each with the verdict on the whole claim as `claim_verdict`.
+    """Join several comparisons into one claim, and give the whole claim a verdict.
 
-    `id` names the claim for good, however its statement is reworded.
-    `reading` tells apart several tests of one claim, such as two tuning protocols.
+    If all comparisons have the same verdict, the claim has it too. If they differ, it is "partly"
+    when at least one holds or is reproduced, and "does not hold" otherwise. If any comparison was
+    not run, the claim is "not run".
+
+    Parameters
+    ----------
+    id : str
+        A short name, such as "csd-4". It stays the same when the statement is reworded.
+    statement : str
+        The claim in words.
+    comparisons : iterable
+        Results of functions such as `compare`, `observed` and `better`. Those of `better` and
+        `in_range` get an error rate of 5% divided by the number of comparisons.
+    reading : str, optional
+        A name that tells apart several tests of one claim, such as two ways of tuning.
+
+    Returns
+    -------
+    DataFrame
+        A row for each comparison. The column `claim_verdict` has the verdict on the whole claim.
     """
     given = list(comparisons)
     judged = (each(ALPHA / len(given)) if callable(each) else each for each in given)
@@ -140,7 +197,21 @@ def claim(id: str, statement: str, comparisons: Parts, reading: str = "") -> pd.
 def judge(
     statements: Mapping[str, str], parts: Mapping[str, Parts], reading: str = ""
 ) -> pd.DataFrame:
-    """`claim` for each id of `parts`."""
+    """Apply `claim` to several claims, and join the results in one frame.
+
+    Parameters
+    ----------
+    statements : dict of str to str
+        Each claim in words, by its id.
+    parts : dict of str to iterable
+        Each claim's comparisons, by its id. Only these claims are judged.
+    reading : str, optional
+        As in `claim`.
+
+    Returns
+    -------
+    DataFrame
+    """
     claims = (claim(id, statements[id], own, reading) for id, own in parts.items())
     return pd.concat(claims, ignore_index=True)
 
