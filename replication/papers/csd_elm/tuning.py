@@ -6,10 +6,12 @@ from typing import Any
 import pandas as pd
 
 from replication.study.scoring import label_scores
-from replication.study.splits import SPLIT_COLUMNS, Row, Split
+from replication.study.splits import SPLIT_COLUMNS, Row, Split, by_split
 
 IN_TRAINING = "tuned in training"
 ON_TEST = "best on test folds"
+PROTOCOLS = [IN_TRAINING, ON_TEST]
+METRICS = {"gmean": "G-mean", "f1": "F1", "accuracy": "accuracy"}
 
 
 def path_scores(path: Any, split: Split, metrics: Sequence[str]) -> Iterator[Row]:
@@ -47,3 +49,29 @@ def tune(grid: pd.DataFrame, metrics: Sequence[str], settings: Sequence[str]) ->
             winners.append(grid.loc[sorted(best)].assign(protocol=protocol, tuned_for=metric))
     columns = [*SPLIT_COLUMNS, "method", "protocol", "tuned_for", *settings, *metrics]
     return pd.concat(winners, ignore_index=True)[columns]
+
+
+def points(results: pd.DataFrame, protocol: str, metric: str) -> pd.DataFrame:
+    """A metric in percent, with a row a fold and a column a method, each tuned for that metric."""
+    rows = results[(results["protocol"] == protocol) & (results["tuned_for"] == metric)]
+    return 100 * by_split(rows, metric)
+
+
+def dataset_means(scores: pd.DataFrame) -> pd.DataFrame:
+    """The mean over each data set's folds."""
+    return scores.groupby("dataset", sort=False).mean()
+
+
+def deviations(results: pd.DataFrame, protocol: str) -> pd.DataFrame:
+    """The standard deviation of G-mean between each data set's folds, in points."""
+    return points(results, protocol, "gmean").groupby("dataset", sort=False).std()
+
+
+def optimism(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The points that each method gains in each fold when it is tuned on the test folds."""
+    return points(results, ON_TEST, metric) - points(results, IN_TRAINING, metric)
+
+
+def with_csd_elm(ablation: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
+    """The rows of CSD-ELM itself, and then those of its variants."""
+    return pd.concat([results[results["method"] == "CSD-ELM"], ablation])
