@@ -1,85 +1,119 @@
 """Notebook 05: a fast conformal classifier."""
 
-from typing import Annotated, Self
-
-from pydantic import AfterValidator, model_validator
-
-from replication.datasets.catalog import find_dataset
-from replication.datasets.forms import two_class_form
-from replication.datasets.reader import Dataset
+from replication.papers.conformal_elm.claims import (
+    addition_verdicts,
+    first_verdicts,
+    reading_verdicts,
+    second_verdicts,
+    small_class_verdicts,
+)
+from replication.papers.conformal_elm.examples import (
+    fit_whole_data_set,
+    too_few_rows_text,
+    toy_exact_table,
+    toy_scores_table,
+    toy_sets_table,
+)
+from replication.papers.conformal_elm.parameters import Parameters
 from replication.papers.conformal_elm.plots import (
-    GROUPS,
     plot_error,
-    plot_rare_class,
+    plot_findings,
+    plot_minority_class,
     plot_sets,
     plot_size,
     plot_stress,
     plot_training_time,
 )
-from replication.study.parameters import (
-    Count,
-    Name,
-    Percent,
-    Positive,
-    Several,
-    Share,
-    Some,
+from replication.papers.conformal_elm.results import size_readings
+from replication.papers.conformal_elm.sentences import (
+    all_errors_text,
+    baseline_classes_text,
+    calibration_text,
+    controls_text,
+    cost_text,
+    error_curve_text,
+    error_text,
+    exact_text,
+    findings_text,
+    readings_text,
+    second_study_text,
+    size_curve_text,
+    size_text,
+    stress_text,
+    time_text,
 )
-from replication.study.reproduction import best_in_mean_rank
-from replication.study.second_study import PaperParameters
-from replication.study.verdicts import growth_slopes
+from replication.papers.conformal_elm.tables import (
+    all_errors_table,
+    calibration_table,
+    error_table,
+    rank_table,
+    size_table,
+    smallest_class_table,
+    svm_table,
+    time_table,
+    transductive_table,
+)
+from replication.papers.conformal_elm.trials import (
+    best_C,
+    scaled,
+    search_cost,
+    search_cost_and_width,
+    smoothed_p_values,
+    stress_data,
+    stress_trial,
+    time_fits,
+)
 
 __all__ = [
-    "GROUPS",
     "Parameters",
-    "best_in_mean_rank",
-    "growth_slopes",
+    "addition_verdicts",
+    "all_errors_table",
+    "all_errors_text",
+    "baseline_classes_text",
+    "best_C",
+    "calibration_table",
+    "calibration_text",
+    "controls_text",
+    "cost_text",
+    "error_curve_text",
+    "error_table",
+    "error_text",
+    "exact_text",
+    "findings_text",
+    "first_verdicts",
+    "fit_whole_data_set",
     "plot_error",
-    "plot_rare_class",
+    "plot_findings",
+    "plot_minority_class",
     "plot_sets",
     "plot_size",
     "plot_stress",
     "plot_training_time",
+    "rank_table",
+    "reading_verdicts",
+    "readings_text",
+    "scaled",
+    "search_cost",
+    "search_cost_and_width",
+    "second_study_text",
+    "second_verdicts",
+    "size_curve_text",
+    "size_readings",
+    "size_table",
+    "size_text",
+    "small_class_verdicts",
+    "smallest_class_table",
+    "smoothed_p_values",
+    "stress_data",
+    "stress_text",
+    "stress_trial",
+    "svm_table",
+    "time_fits",
+    "time_table",
+    "time_text",
+    "too_few_rows_text",
+    "toy_exact_table",
+    "toy_scores_table",
+    "toy_sets_table",
+    "transductive_table",
 ]
-
-
-def _with_two_classes(name: str) -> str:
-    if (classes := find_dataset(name)["classes"]) != 2:
-        raise ValueError(f"{name} has {classes} classes; this notebook needs two.")
-    return name
-
-
-class Parameters(PaperParameters, frozen=True):
-    notebook = "05_conformal_elm"
-
-    folds: Several
-    repeats: Count
-    n_hidden: Count
-    C: Positive
-    significance: Share
-    strict_significance: Share
-    margin: Positive
-    strict_margin: Positive
-    calibrate_one_in: Several
-    svm_C: Positive
-    curve_dataset: Name
-    test_percent: Percent
-    curve_splits: Several
-    cost_limit: Positive
-    slope_limit: Positive
-    timing_rows: Some[Several]
-    timing_runs: Several
-    rare_dataset: Annotated[Name, AfterValidator(_with_two_classes)]
-    leaf_rows: Count
-    draws: Several
-    second_grid: Some[Positive]
-
-    @model_validator(mode="after")
-    def _two_levels(self) -> Self:
-        if self.significance == self.strict_significance:
-            raise ValueError("Parameters significance and strict_significance must differ.")
-        return self
-
-    def form(self, found: Dataset) -> Dataset:
-        """A transductive rival refits for every label, so many classes would take it too long."""
-        return two_class_form(found) if found.y.nunique() > 4 else found
