@@ -1,92 +1,97 @@
 """Notebook 04: a rotation forest of ELMs."""
 
-from contextlib import suppress
-from typing import Annotated, Any, Self
-
-from pydantic import Field, model_validator
-
-from replication.datasets.catalog import read_dataset
-from replication.datasets.downloads import DownloadError
-from replication.datasets.forms import cut
-from replication.datasets.reader import Dataset
-from replication.papers.rotation_elm.plots import plot_boundaries, plot_growth, plot_members
+from replication.papers.rotation_elm.claims import (
+    added_claims,
+    first_claims,
+    other_readings,
+    second_claims,
+)
+from replication.papers.rotation_elm.controls import (
+    overfitting_table,
+    overfitting_view,
+    single_elms_table,
+    single_elms_view,
+    unseen_table,
+    unseen_view,
+)
+from replication.papers.rotation_elm.examples import plot_boundaries, rotation_table
+from replication.papers.rotation_elm.findings import summary
+from replication.papers.rotation_elm.first_study import FirstStudy
+from replication.papers.rotation_elm.parameters import Parameters
+from replication.papers.rotation_elm.plots import plot_growth, plot_members
 from replication.papers.rotation_elm.published import (
+    compared,
     plot_published,
     published_table,
     shared_means,
 )
-from replication.papers.rotation_elm.sets import describe
-from replication.study.parameters import (
-    Count,
-    Maybe,
-    Name,
-    Percent,
-    Positive,
-    Several,
-    Some,
-    Whole,
+from replication.papers.rotation_elm.sentences import (
+    about_best,
+    about_claims,
+    about_controls,
+    about_floor,
+    about_forms,
+    about_growth,
+    about_members,
+    about_outside,
+    about_overfitting,
+    about_second,
+    about_times,
+    about_unseen,
+    against_published,
 )
-from replication.study.second_study import PaperParameters
-from replication.study.verdicts import growth_slopes
+from replication.papers.rotation_elm.sets import describe
+from replication.papers.rotation_elm.tables import (
+    agreement_table,
+    best_table,
+    datasets_table,
+    floor_table,
+    forms_table,
+    outside_table,
+    paper_table,
+)
 
 __all__ = [
+    "FirstStudy",
     "Parameters",
-    "cut",
+    "about_best",
+    "about_claims",
+    "about_controls",
+    "about_floor",
+    "about_forms",
+    "about_growth",
+    "about_members",
+    "about_outside",
+    "about_overfitting",
+    "about_second",
+    "about_times",
+    "about_unseen",
+    "added_claims",
+    "against_published",
+    "agreement_table",
+    "best_table",
+    "compared",
+    "datasets_table",
     "describe",
-    "growth_slopes",
+    "first_claims",
+    "floor_table",
+    "forms_table",
+    "other_readings",
+    "outside_table",
+    "overfitting_table",
+    "overfitting_view",
+    "paper_table",
     "plot_boundaries",
     "plot_growth",
     "plot_members",
     "plot_published",
     "published_table",
+    "rotation_table",
+    "second_claims",
     "shared_means",
+    "single_elms_table",
+    "single_elms_view",
+    "summary",
+    "unseen_table",
+    "unseen_view",
 ]
-
-
-class Parameters(PaperParameters, frozen=True):
-    notebook = "04_rotation_elm"
-
-    runs: Several
-    test_percent: Percent
-    max_rows: Maybe[Annotated[Whole, Field(ge=100)]]
-    max_members: Several
-    n_hidden: Maybe[Count]
-    C: Positive
-    subset_size: Count
-    n_subsets: Maybe[Count]
-    sample_percent: Annotated[Count, Field(le=100)]
-    boosting_rounds: Count
-    boosting_depth: Count
-    capped_datasets: Maybe[Some[Name]]
-    capped_runs: Several
-    capped_members: Count
-    growth_members: Count
-    control_subsets: Count
-    large_rows: Count
-    second_runs: Several
-
-    @property
-    def judged(self) -> int:
-        """The size at which the claims on accuracy are judged."""
-        return min(20, self.max_members)
-
-    @model_validator(mode="after")
-    def _capped_sets_are_judged_too(self) -> Self:
-        if self.capped_members < self.judged:
-            raise ValueError(
-                f"Parameter capped_members must be at least {self.judged}, where claims are judged."
-            )
-        return self
-
-    def read(self, **how: Any) -> dict[str, Dataset]:
-        """HAPT is left out if its download fails, and there are other sets."""
-        others = [name for name in self.datasets if name != "hapt"]
-        if others in ([], self.datasets):
-            return super().read()
-        data = self.model_copy(update={"datasets": others}).read()
-        with suppress(DownloadError):
-            data["hapt"] = read_dataset("hapt")
-        return data
-
-    def form(self, found: Dataset) -> Dataset:
-        return found
