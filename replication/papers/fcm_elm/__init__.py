@@ -1,47 +1,18 @@
 """Notebook 02: undersampling by fuzzy clusters."""
 
-from typing import Annotated, Any, Literal
-
-from pydantic import BeforeValidator, Field
-
-from replication.datasets.reader import Dataset
-from replication.papers.fcm_elm.plots import plot_centres, plot_kept_rows, plot_nodes
-from replication.papers.fcm_elm.roc import mean_curves, plot_roc, roc_points
-from replication.study.parameters import Count, Positive, Several, Some
-from replication.study.second_study import PaperParameters
+from replication.papers.fcm_elm import claims, clusters, plots, sentences, tables
+from replication.papers.fcm_elm.parameters import Parameters
+from replication.papers.fcm_elm.roc import curves_at, mean_curves, plot_roc, roc_points
 
 __all__ = [
     "Parameters",
+    "claims",
+    "clusters",
+    "curves_at",
     "mean_curves",
-    "plot_centres",
-    "plot_kept_rows",
-    "plot_nodes",
     "plot_roc",
+    "plots",
     "roc_points",
+    "sentences",
+    "tables",
 ]
-
-
-class Parameters(PaperParameters, frozen=True):
-    notebook = "02_fcm_elm"
-
-    folds: Several
-    repeats: Count
-    n_hidden: Count
-    n_clusters: Some[Count]
-    fuzzifier: Annotated[float, Field(gt=1)]
-    max_iter: Count
-    tol: Positive
-    heavy_ratio: Positive
-    gain_metric: Annotated[
-        Literal["gmean", "f1", "auc"], BeforeValidator(lambda name: str(name).lower())
-    ]
-    gain_share: Positive
-    c_margin: Positive
-    ridge_C: Positive
-    sweep_repeats: Count
-    sweep_n_hidden: Some[Count]
-    sweep_C: Some[Positive]
-    second_repeats: Count
-
-    def read(self, **how: Any) -> dict[str, Dataset]:
-        return super().read(two_classes=True)

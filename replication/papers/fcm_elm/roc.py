@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
+from replication.papers.fcm_elm.results import at_one_c
 from replication.report.plots import draw_band, set_panels
 from replication.report.style import MARKERS, add_legend, method_color
 from replication.study.splits import SPLIT_COLUMNS, Row, Split
@@ -27,7 +28,7 @@ def roc_points(model: Any, split: Split) -> Row:
 
 
 def mean_curves(results: pd.DataFrame) -> pd.DataFrame:
-    """For each set, C and method: the mean of its curves, their interval, and its summed counts."""
+    """For each data set, C and method: the mean curve, its interval, and the summed counts."""
     parts = []
     for (name, C, method), folds in results.dropna(subset="roc").groupby(
         ["dataset", "C", "method"], sort=False
@@ -43,8 +44,13 @@ def mean_curves(results: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(parts)
 
 
+def curves_at(curves: pd.DataFrame, C: float, c: int) -> pd.DataFrame:
+    """The `mean_curves` of one C, with FCM-ELM at c clusters."""
+    return at_one_c(curves[np.isclose(curves["C"], C)], c)
+
+
 def plot_roc(curves: pd.DataFrame) -> Figure:
-    """A panel a set, from the `mean_curves` of one C. A marker shows a method's labels."""
+    """A panel for each data set, from the curves of one C. A marker shows the threshold zero."""
     labels = "false positive rate (%)", "true positive rate (%)"
     figure, panels = set_panels(curves, *labels, columns=4, width=2.4)
     for ax, frame in panels:
