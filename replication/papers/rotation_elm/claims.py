@@ -25,7 +25,7 @@ CLAIMS = {
     "rot-3": "Accuracy rises with the number of members",
     "rot-4": "R-ELM-C trains more slowly than Bagging and AdaBoost, and faster than the others",
     "rot-5": "R-ELM-C's way of solving for its weights suits large data",
-    "rot-6": "R-ELM-C overfits less than a rotation forest, and stays the best with more members",
+    "rot-6": "R-ELM-C overfits less than a rotation forest, and is stable",
 }
 OVER_ELM, SMALLER_GAP = "R-ELM-C minus ELM", "ROF's gap minus R-ELM-C's"
 
@@ -77,7 +77,9 @@ def added_claims(first: FirstStudy, controls: pd.DataFrame) -> pd.DataFrame:
     claims = [
         claim("rot-level", "R-ELM-C is within one point of ELM", [lead("ELM", -1, 1)]),
         claim("rot-one", "R-ELM-C beats one ELM", [lead("one ELM")]),
-        claim("rot-wide", "R-ELM-C beats one ELM with as many hidden units in all", wide),
+        claim(
+            "rot-wide", "R-ELM-C beats one ELM with as many hidden units as the whole vote", wide
+        ),
     ]
     return pd.concat(claims)
 
@@ -98,7 +100,8 @@ def _best_on_named(accuracy: pd.DataFrame, members: int, ours: str = "R-ELM-C") 
     """The paper says that R-ELM-C is the best on all its data sets but three."""
     named = paper_sets().index.drop(["liver", "iris", "page-blocks"])
     rows = accuracy[accuracy.index.isin(named, level="dataset")]
-    return best_on_most_sets(f"R-ELM-C is the most accurate, with {members} members", rows, ours)
+    name = f"R-ELM-C is best where the paper says, with {members} members"
+    return best_on_most_sets(name, rows, ours)
 
 
 def _over_elm(params: Parameters, results: pd.DataFrame) -> pd.Series:

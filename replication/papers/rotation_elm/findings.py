@@ -49,8 +49,9 @@ def _text(first: FirstStudy, leads: pd.DataFrame, new_sets: str) -> str:
     match = "**a vote of ELMs is a fair match for untuned tree ensembles**: "
     ahead = trees.index[trees > 0]
     return (
-        f"{opening}In the paper, R-ELM-C leads a vote of unrotated ELMs by "
-        f"{rotation['paper']:.1f} percentage points of accuracy. We measure "
+        f"{opening}In the paper, R-ELM-C is {rotation['paper']:.1f} percentage points more "
+        'accurate than the baseline "ELM", which we read as a vote of ELMs without rotation. '
+        "We measure a lead of "
         f"{rotation['first']:+z.2f} points in our first study, which follows the paper's protocol, "
         f"and {rotation['second']:+z.2f} points in our second study, on {new_sets}.\n\n"
         f"In the first study, R-ELM-C is the most accurate method on {wins(first)}. "

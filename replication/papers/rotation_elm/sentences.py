@@ -32,15 +32,15 @@ def about_best(first: FirstStudy) -> str:
     means = first.means()
     lead = (means["R-ELM-C"] - means[TREES].max(axis=1)).mean()
     return (
-        f"In this run, R-ELM-C is the most accurate, alone or in a tie, on {wins(first)}. "
-        f"On average, it is {gap(lead, words=ACCURATE)} than the best tree ensemble on each."
+        f"In this run, R-ELM-C is the most accurate method on {wins(first)}, counting ties. "
+        f"On average, it is {gap(lead, words=ACCURATE)} than each data set's best tree ensemble."
     )
 
 
 def wins(first: FirstStudy) -> str:
     """As "2 of 7 data sets"."""
     best = is_best(first.means())["R-ELM-C"]
-    return f"{best.sum() or 'none'} of the {counted(len(best), 'data set')}"
+    return f"{best.sum()} of {counted(len(best), 'data set')}"
 
 
 def about_members(first: FirstStudy) -> str:
@@ -87,8 +87,8 @@ def about_floor(first: FirstStudy, floor: Table) -> str:
     weak = [f"{method} on {name}" for name, method in margins.index[margins < 2]]
     return (
         f"Of these {len(floor.cells) * len(METHODS)} published accuracies, {under} are below the "
-        f"share of the majority class. Of our own {len(margins)}, {(margins < 0).sum()} are below "
-        f"it. We call a result weak unless it is 2 points above that share. Our weak results are: "
+        f"share of the majority class. In this run, that is true of {(margins < 0).sum()} of our "
+        f"{len(margins)} accuracies. Our results that fail to beat that share by 2 points are: "
         f"{joined(weak)}."
     )
 
@@ -115,7 +115,10 @@ def about_claims(claims: pd.DataFrame) -> str:
     if (gains["verdict"] == NOT_RUN).any():
         return text
     rising = [m for m, found in zip(METHODS, gains["verdict"], strict=True) if found == REPRODUCED]
-    return f"{text} For rot-3, more members help these methods on most data sets: {joined(rising)}."
+    return (
+        f"{text} For rot-3, the methods that gain from more members on most data sets are: "
+        f"{joined(rising)}."
+    )
 
 
 def about_second(claims: pd.DataFrame) -> str:
