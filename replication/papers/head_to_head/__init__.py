@@ -9,59 +9,100 @@ from replication.datasets.catalog import catalog, members
 from replication.datasets.reader import Dataset
 from replication.methods.contenders import contenders, general_contenders
 from replication.methods.trees import check_installed
-from replication.papers.head_to_head.general import losses_table, means_table, wins, wins_table
+from replication.papers.head_to_head.claims import all_claims
+from replication.papers.head_to_head.coverage import (
+    coverage_sentence,
+    coverage_table,
+    simulate_misses,
+)
+from replication.papers.head_to_head.general import (
+    general_losses_table,
+    means_table,
+    save_general_scores,
+    wins,
+    wins_table,
+)
 from replication.papers.head_to_head.general_plots import plot_general_time, plot_wins
 from replication.papers.head_to_head.growth import growth_table, measure_growth
 from replication.papers.head_to_head.plots import (
     plot_boundaries,
+    plot_findings,
     plot_quality_against_time,
     plot_wide,
 )
-from replication.papers.head_to_head.targets import (
-    FOREST,
-    MARGINS,
-    TIME_SHARE,
-    keel_targets,
-    other_targets,
+from replication.papers.head_to_head.sentences import (
+    findings_text,
+    general_sentence,
+    growth_sentence,
+    leads_sentences,
+    parts_sentence,
+    ranks_sentence,
+    time_sentence,
+    wins_sentences,
 )
+from replication.papers.head_to_head.sources import datasets_table, design_parts, sources_of
+from replication.papers.head_to_head.tables import (
+    keel_losses_table,
+    save_scores_by_dataset,
+    scores_table,
+    show_losses,
+    show_tests,
+    tuned_table,
+)
+from replication.papers.head_to_head.targets import keel_targets, other_targets
 from replication.papers.head_to_head.tuned import tuned_contenders
-from replication.progress import with_progress
-from replication.report.benchmark import Benchmark
+from replication.papers.head_to_head.wide import wide_scores_table, wide_sentence, wide_tables
 from replication.study.benchmarking import check_estimators, own_scores
 from replication.study.general import GeneralFolds, general_scores, general_sets
 from replication.study.parameters import CommonParameters, Many, Maybe, Several, Some, Text, Whole
-from replication.study.ranks import set_means
-from replication.study.scoring import QUALITY, class_rows
 
 __all__ = [
-    "FOREST",
-    "MARGINS",
-    "QUALITY",
-    "TIME_SHARE",
-    "Benchmark",
     "GeneralFolds",
     "Parameters",
-    "class_rows",
+    "all_claims",
+    "coverage_sentence",
+    "coverage_table",
+    "datasets_table",
+    "design_parts",
+    "findings_text",
     "general_contenders",
+    "general_losses_table",
     "general_scores",
+    "general_sentence",
     "general_sets",
+    "growth_sentence",
     "growth_table",
+    "keel_losses_table",
     "keel_targets",
-    "losses_table",
+    "leads_sentences",
     "means_table",
     "measure_growth",
     "other_targets",
     "own_scores",
+    "parts_sentence",
     "plot_boundaries",
+    "plot_findings",
     "plot_general_time",
     "plot_quality_against_time",
     "plot_wide",
     "plot_wins",
-    "set_means",
+    "ranks_sentence",
+    "save_general_scores",
+    "save_scores_by_dataset",
+    "scores_table",
+    "show_losses",
+    "show_tests",
+    "simulate_misses",
+    "sources_of",
+    "time_sentence",
     "tuned_contenders",
+    "tuned_table",
+    "wide_scores_table",
+    "wide_sentence",
+    "wide_tables",
     "wins",
+    "wins_sentences",
     "wins_table",
-    "with_progress",
 ]
 
 

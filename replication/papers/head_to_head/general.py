@@ -1,15 +1,18 @@
-"""AutoELM against the tree models on general tables: who wins which sets, and at what cost."""
+"""AutoELM against the tree models on general tables: which one wins, and at what cost."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
 from replication.datasets.catalog import catalog
+from replication.report.summaries import mean_table
 from replication.report.tables import Table
 from replication.study.ranks import TIE, set_means
 from replication.study.splits import Row
+from replication.wording import counted
 
 LARGE = 2500  # rows
 ALL, SMALL_SETS, LARGE_SETS = "all sets", f"under {LARGE:,} rows", f"{LARGE:,} rows or more"
@@ -18,21 +21,21 @@ SCORES = {"auc": "ROC AUC", "log_loss": "log loss"}
 
 
 def leads(results: pd.DataFrame, score: str) -> pd.DataFrame:
-    """AutoELM's lead over each rival on each set. A lower loss is a positive lead."""
+    """AutoELM's lead over each baseline on each data set. A lower loss is a positive lead."""
     means = set_means(results, score) * (-1 if score == "log_loss" else 1)
     return means.drop(columns="AutoELM").rsub(means["AutoELM"], axis=0).round(TIE)
 
 
 def time_ratios(results: pd.DataFrame) -> pd.Series:
-    """Each method's CPU time over AutoELM's, as a geometric mean over the sets."""
+    """Each method's CPU time over AutoELM's, as a geometric mean over the data sets."""
     times = np.log(set_means(results, "cpu_seconds"))
     return np.exp(times.sub(times["AutoELM"], axis=0).mean())
 
 
 def wins(results: pd.DataFrame) -> pd.DataFrame:
-    """The percent of each group of sets that AutoELM wins, with Wilson's 95% interval.
+    """The percent of each group of data sets that AutoELM wins, with Wilson's 95% interval.
 
-    A tie is no win. The score "both" asks for a win in both scores on the same set.
+    A tie is no win. The score "both" asks for a win in both scores on the same data set.
     """
     won = {name: leads(results, score) > 0 for score, name in SCORES.items()}
     won["both"] = won["ROC AUC"] & won["log loss"]
@@ -53,8 +56,8 @@ def wins_table(won: pd.DataFrame) -> Table:
     cells = pd.Series(texts, pd.MultiIndex.from_frame(won[["rival", "sets", "count", "score"]]))
     table = cells.unstack(sort=False).reset_index().sort_values("rival", kind="stable")
     caption = (
-        "Percent of the sets that AutoELM has won by each score, with the low and the high end of "
-        "its 95% interval."
+        "Percent of the data sets that AutoELM has won by each score, with the low and the high "
+        "end of its 95% interval."
     )
     return Table(caption, table, won)
 
@@ -65,11 +68,14 @@ def means_table(results: pd.DataFrame) -> Table:
         "log loss": set_means(results, "log_loss").mean(),
         "CPU time over AutoELM's": time_ratios(results),
     }
-    caption = "Means over the sets. That of the times is geometric."
+    caption = (
+        "Means over the data sets. The last column is the geometric mean of a method's CPU time "
+        "divided by AutoELM's."
+    )
     return Table(caption, pd.DataFrame(means).reset_index(names="method"), decimals=3)
 
 
-def losses_table(results: pd.DataFrame) -> Table:
+def general_losses_table(results: pd.DataFrame) -> Table:
     auc = 100 * set_means(results, "auc")
     rivals = auc.drop(columns="AutoELM")
     cells = (
@@ -81,12 +87,18 @@ def losses_table(results: pd.DataFrame) -> Table:
     )
     gaps = cells["its AUC"] - cells["AutoELM"]
     caption = (
-        "ROC AUC in percent, where AutoELM trails most. Some rival leads it by over half a point "
-        f"on {(gaps > 0.5).sum()} of {len(gaps)} sets."
+        "In ROC AUC, some tree model is more than half a point ahead of AutoELM on "
+        f"{(gaps > 0.5).sum()} of {counted(len(gaps), 'data set')}."
     )
     return Table(
         caption, cells.loc[gaps[gaps > 0].nlargest(10).index].reset_index(names="data set")
     )
+
+
+def save_general_scores(results: pd.DataFrame, folder: Path) -> None:
+    mean_table("Test ROC AUC in percent.", results, "auc").save(folder / "general_auc")
+    losses = mean_table("Test log loss.", results, "log_loss", scale=1, best="min", decimals=3)
+    losses.save(folder / "general_log_loss")
 
 
 def _groups(results: pd.DataFrame) -> dict[str, pd.Index]:

@@ -36,7 +36,11 @@ def growth_table(growth: pd.DataFrame) -> Table:
             "peak beyond X, MB": growth["peak_mb"],
         }
     )
-    return Table("One fit of AutoELM on all cores, while its memory is traced.", cells)
+    caption = (
+        "One fit of AutoELM on all cores, timed while its memory is traced. X is the table of "
+        "features, and the last column is the most memory that the fit needs beyond it."
+    )
+    return Table(caption, cells)
 
 
 def _measure(n_rows: int, n_columns: int, seed: int) -> Row:

@@ -1,6 +1,6 @@
 """The figures of notebook 06."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -8,20 +8,44 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from replication.papers.head_to_head.sentences import mean_scores
+from replication.papers.head_to_head.targets import FOREST
 from replication.report.comparison import left_out
 from replication.report.plane import draw_boundary, draw_classes
 from replication.report.plots import set_panels
-from replication.report.style import MARKERS, add_legend, method_color
+from replication.report.style import MARKERS, add_legend, drawable, method_color
 from replication.study.ranks import set_means, source_means
 from replication.study.scoring import QUALITY
 from replication.study.splits import by_split
+from replication.wording import counted
+
+DRAWN_WIDE = ["AutoELM", "WELM", FOREST, "Logistic regression", "SVM", "Gradient boosting"]
+
+
+def plot_findings(main: pd.DataFrame, general: pd.DataFrame) -> Figure | None:
+    """Each method's mean ROC AUC, in a panel for each of the two comparisons."""
+    if mean_scores(main, "auc").empty:
+        return None
+    figure, axes = plt.subplots(1, 2, figsize=(7, 3.3))
+    titles = "1. Imbalanced data", "2. General tables"
+    for ax, results, title in zip(axes, (main, general), titles, strict=True):
+        auc = mean_scores(results, "auc").sort_values(ascending=False, kind="stable")
+        for place, (method, mean) in enumerate(auc.items()):
+            ax.plot(mean, place, "o", color="black" if method == "AutoELM" else "#999999", ms=7)
+            ax.annotate(f"{mean:.1f}", (mean, place), (7, -3), textcoords="offset points")
+        ax.set_yticks(range(len(auc)), drawable(auc.index))
+        ax.set_title(f"{title}\n({counted(results['dataset'].nunique(), 'data set')})")
+        ax.set(xlabel="mean ROC AUC, in percent", ylim=(len(auc) - 0.5, -0.5))
+        ax.margins(x=0.3)
+        ax.grid(axis="y")
+    return figure
 
 
 def plot_boundaries(X: np.ndarray, y: np.ndarray, models: Mapping[str, Any]) -> Figure:
     figure, axes = plt.subplots(1, len(models), figsize=(9, 3.8), sharex=True, sharey=True)
     for ax, (method, model) in zip(axes, models.items(), strict=True):
         draw_boundary(ax, model, X, method)
-        draw_classes(ax, X, y)
+        draw_classes(ax, X, y, ("majority class", "minority class"))
         ax.set(title=method, xlabel="feature 1")
     axes[0].set_ylabel("feature 2")
     add_legend(figure)
@@ -47,7 +71,7 @@ def plot_quality_against_time(
         for i, (method, mean) in enumerate(table.mean().items()):
             style = {"marker": MARKERS[i % len(MARKERS)], "color": method_color(method), "ms": 7}
             ax.errorbar(milliseconds[method], mean, errors[method], label=method, ls="", **style)
-        ax.set(xscale="log", xlabel="ms to fit and label a fold", ylabel=f"{name}, in percent")
+        ax.set(xscale="log", xlabel="milliseconds to fit and predict", ylabel=f"{name}, in percent")
         ax.xaxis.set_major_formatter("{x:g}")
         ax.xaxis.set_minor_formatter("")
         ax.grid(True)
@@ -56,9 +80,10 @@ def plot_quality_against_time(
     return figure
 
 
-def plot_wide(wide: pd.DataFrame) -> Figure:
+def plot_wide(wide: pd.DataFrame, yours: Iterable[str]) -> Figure:
     """ROC AUC against the number of features, in a panel for each kind of table."""
-    figure, panels = set_panels(wide, "features", "ROC AUC, in percent", width=4.5)
+    drawn = wide[wide["method"].isin([*yours, *DRAWN_WIDE])]
+    figure, panels = set_panels(drawn, "number of features", "ROC AUC, in percent", width=4.5)
     for ax, rows in panels:
         for slot, (method, own) in enumerate(rows.groupby("method", sort=False)):
             auc = (100 * own["auc"]).groupby(own["features"]).agg(["mean", "sem"])

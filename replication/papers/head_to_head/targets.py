@@ -30,8 +30,8 @@ def keel_targets(main: pd.DataFrame, parts: Mapping[str, pd.Index]) -> Table:
                 yield row | {"AutoELM": scale * ours, "forest": scale * theirs} | judged
 
     caption = (
-        "AutoELM and the balanced forest: means over the sets. What is found is a lead in points, "
-        "or a share of the forest's time."
+        "AutoELM and the balanced forest: means over the data sets. What is found is a lead in "
+        "points, or a share of the forest's time."
     )
     return Table(caption, pd.DataFrame(rows()))
 

@@ -1,4 +1,4 @@
-"""The rivals with a search for their settings."""
+"""The baselines, with a search for their settings."""
 
 from typing import Any
 

@@ -34,15 +34,17 @@ def coverage_by_class(
 def plot_coverage(coverage: pd.DataFrame, significance: float) -> Figure:
     figure, ax = plt.subplots(figsize=(8, 1.4 + 0.35 * len(coverage)))
     y = np.arange(len(coverage))
-    ax.barh(y, coverage["alone in its set"], 0.5, color="C2", label="the true class and no other")
+    alone, covered = "holds only the true class", "holds the true class (95% interval)"
+    ax.barh(y, coverage["alone in its set"], 0.5, color="C2", label=alone)
     ax.hlines(y, coverage["low"], coverage["high"], color="C0")
-    ax.plot(coverage["coverage"], y, "o", color="C0", label="the true class (95% interval)")
+    ax.plot(coverage["coverage"], y, "o", color="C0", label=covered)
     ax.axvline(100 * (1 - significance), color="C1", linestyle="--", label="asked for")
     ax.set_yticks(y, drawable(coverage["class"]))
     ax.set(
         xlim=(0, 101),
         ylim=(len(y) - 0.5, -0.5),
-        xlabel="percent of a class's test rows whose set holds",
+        title="What the prediction set holds",
+        xlabel="percent of the class's test rows",
     )
     add_legend(figure)
     return figure

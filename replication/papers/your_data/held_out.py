@@ -36,6 +36,11 @@ class HeldOut:
         self.repeats = len(self.rows) / len(set(self.rows))
         self.counts = confusion_matrix(self.truth, self.labels, labels=range(len(problem.names)))
 
+    def shown_classes(self) -> np.ndarray:
+        """The tested classes that count in the scores, or else all tested ones, largest first."""
+        codes = np.intersect1d(self.problem.counted, self.truth)
+        return codes if len(codes) else np.unique(self.truth)
+
     def by_fold(self) -> pd.DataFrame:
         """The scores under the user's costs, indexed as `by_split` does."""
         rows = [
@@ -45,7 +50,7 @@ class HeldOut:
         return pd.DataFrame(rows, pd.MultiIndex.from_tuples(self._folds, names=KEYS))
 
     def answers(self) -> pd.DataFrame:
-        """A row for each test of a row. A named set's rows have the lines of its CSV file."""
+        """A row for each test of a row. A bundled data set has the lines of its CSV file."""
         names, aside = np.array(self.problem.names, object), self.found.aside
         columns = {
             "line": aside.index[self.rows] if len(aside) else self.rows + 2,
@@ -93,7 +98,7 @@ class HeldOut:
         prices = ", ".join(
             f"{c:.3g} for {n}" for n, c in zip(self.problem.names, cost, strict=True)
         )
-        return Table(f"The cost of errors in 100 rows. A missed row costs {prices}.", cells)
+        return Table(f"The cost of errors in 100 rows. Missing one row costs {prices}.", cells)
 
     def importance(self) -> Table:
         lost = 100 * self._importance.groupby("column")["lost"].agg(["mean", "min", "max"])
@@ -117,5 +122,8 @@ class HeldOut:
         # A group's rows are covered or missed together, so the interval counts the groups.
         units, problem = self.problem.units / self.problem.rows, self.problem
         cells = coverage_by_class(self.set_rows(), problem.names, self.repeats, units)
-        asked = f"Asked for: {100 - 100 * self.significance:g}."
-        return Table(f"Test rows whose set holds their class, in percent. {asked}", cells)
+        caption = (
+            "Percent of each class's test rows whose prediction set holds that class. You asked "
+            f"for {100 - 100 * self.significance:g}%."
+        )
+        return Table(caption, cells)

@@ -1,5 +1,6 @@
 """An executed notebook as one HTML file: its text, tables and pictures, without its code."""
 
+import re
 from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 HIDDEN = "not-in-report"  # a cell's tag
+OPTION = re.compile(r"(?<=`)\w+=(?=`)")  # as the notebook's text names one: `groups=`
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: auto; padding: 1rem }
 h2 { margin-top: 2em }
@@ -35,7 +37,7 @@ def _parts(notebook: Any, with_flags: Callable[[str], str]) -> Iterator[str]:
     render = MarkdownIt().enable("table").render
     for cell in (cell for cell in notebook.cells if HIDDEN not in cell.metadata.get("tags", [])):
         if cell.cell_type == "markdown":
-            yield render(with_flags(cell.source))
+            yield render(OPTION.sub(lambda option: with_flags(option[0]), cell.source))
         for shown in (output.get("data", {}) for output in cell.get("outputs", [])):
             if text := shown.get("text/markdown"):
                 yield render(with_flags(text) if text.startswith("- ") else text)  # the findings

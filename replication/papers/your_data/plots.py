@@ -11,6 +11,22 @@ from replication.report.style import BLUE, GREEN, ORANGE, PINK, RED, SKY, add_le
 COLORS = [BLUE, RED, GREEN, ORANGE, PINK, SKY, "black", "#999999"]
 
 
+def plot_findings(held: HeldOut) -> Figure:
+    """The recall of each class, or of the eight largest."""
+    shown = held.shown_classes()
+    codes = shown[: len(COLORS)]
+    recall = held.per_class().cells["recall"].to_numpy()[codes]
+    figure, ax = plt.subplots(figsize=(7, 1.1 + 0.3 * len(codes)))
+    y = np.arange(len(codes))
+    ax.barh(y, 100, 0.6, color="#EEEEEE")
+    ax.bar_label(ax.barh(y, recall, 0.6, color=SKY), fmt="{:.0f}%", padding=3)
+    ax.set_yticks(y, np.array(drawable(held.problem.names))[codes])
+    ax.set_title(f"The {len(codes)} largest classes" if len(codes) < len(shown) else "")
+    ax.set(xlim=(0, 108), ylim=(len(y) - 0.5, -0.5), ylabel="class")
+    ax.set_xlabel("test rows that get the right label, in percent")
+    return figure
+
+
 def plot_confusion(held: HeldOut) -> Figure:
     names, counts = drawable(held.problem.names), held.counts
     side = min(2.4 + 0.45 * len(names), 11)
@@ -50,13 +66,14 @@ def plot_calibration(held: HeldOut) -> Figure:
     for code, name, color in _drawn_classes(held):
         order = held.proba[:, code].argsort()
         said, true = held.proba[order, code], held.truth[order] == code
-        # Each point expects equally many of the class's rows, so a rare class gets its share.
+        # Each point expects equally many of the class's rows, so a small class gets its share.
         n_points = int(np.clip(true.sum() / held.repeats / 10, 3, 10))
         points = (n_points * said.cumsum() / (said.sum() + 1e-9)).astype(int)
         means = [(said[points == k].mean(), true[points == k].mean()) for k in np.unique(points)]
         ax.plot(*100 * np.transpose(means), "o-", color=color, label=name)
     ax.set(
-        xlabel="probability of the class, in percent", ylabel="percent of such rows that have it"
+        xlabel="the model's probability of the class, in percent",
+        ylabel="rows that truly have the class, in percent",
     )
     _class_legend(figure, held)
     return figure

@@ -18,13 +18,13 @@ def ranking(caption: str, comparison: pd.DataFrame) -> Table:
 
 
 def choose(comparison: pd.DataFrame, problem: Problem) -> tuple[str, str]:
-    """The method and the reason: AutoELM, unless a rival is clearly ahead of it."""
+    """The method and the reason: AutoELM, unless another method is clearly ahead of it."""
     comparison = _scored(comparison)
     comparison = comparison[
         comparison["auc"].notna().groupby(comparison["method"]).transform("all")
     ]
     if not problem.can_rank or comparison["split"].nunique() < 3:
-        return "AutoELM", "the data are too few to show that a rival is better"
+        return "AutoELM", "the data are too few to show that another method is better"
     means = by_split(comparison.assign(mean=100 * comparison[list(RANKED)].mean(axis=1)), "mean")
     leads = means.sub(means["AutoELM"], axis=0)
     for method in leads.mean().sort_values(ascending=False).index:
@@ -32,7 +32,7 @@ def choose(comparison: pd.DataFrame, problem: Problem) -> tuple[str, str]:
         if lead >= CLEAR_LEAD and low > 0:
             interval = f"95% interval {low:.1f} to {high:.1f}"
             return method, f"it leads AutoELM by {lead:.1f} points ({interval})"
-    return "AutoELM", "no rival is clearly ahead of it"
+    return "AutoELM", "no other method is clearly ahead of it"
 
 
 def _scored(comparison: pd.DataFrame) -> pd.DataFrame:

@@ -25,22 +25,25 @@ def summary(method: str, reason: str, held: HeldOut, time: str | None) -> list[s
     tested = counted(len(set(held.rows)), "later row" if time else "row")
     tested += "" if found.groups is None else " of new groups"
     lines = [
-        f"Model: {method}, since {reason}. It learned {found.y.name!r} from "
+        f"Model: {method}, since {reason}. It learned to predict {found.y.name!r} from "
         f"{counted(len(found.y), 'row')} and {counted(found.X.shape[1], 'column')}.",
-        f"Tested on {tested}, in {counted(len(folds), 'fold')}: ROC AUC "
-        f"{means['auc']:.1f}, average precision {means['ap']:.1f}, in percent.",
+        f"Tested on {tested} in {counted(len(folds), 'fold')}, it has these scores in percent: "
+        f"ROC AUC {means['auc']:.1f}, average precision {means['ap']:.1f}. Guessing would give a "
+        "ROC AUC of 50.",
         *([_periods(held, time)] if time else []),
         f"Its labels have a balanced accuracy of {means['balanced_accuracy']:.1f}% and an accuracy "
-        f"of {means['accuracy']:.1f}%. A prediction set holds {held.sets.sum(axis=1).mean():.1f} "
-        f"of the {len(problem.names)} classes on average.",
+        f"of {means['accuracy']:.1f}%.",
+        "A row's prediction set holds the classes that the model cannot rule out. On average, "
+        f"that is {held.sets.sum(axis=1).mean():.1f} of the {len(problem.names)} classes.",
     ]
     classes = held.per_class().cells.merge(coverage).fillna({"precision": 0})
     classes = classes[classes["class"].isin([problem.names[k] for k in problem.counted])]
     for row in classes[-SHOWN_CLASSES:].to_dict("records"):
         lines.append(
             f"{'Small class' if len(classes) > SHOWN_CLASSES else 'Class'} {row['class']!r}: "
-            f"recall {row['recall']:.0f}%, precision {row['precision']:.0f}%, and "
-            f"{row['coverage']:.0f}% of its rows have it in their set."
+            f"{row['recall']:.0f}% of its rows get this label (recall), and "
+            f"{row['precision']:.0f}% of the rows with this label belong to it (precision). The "
+            f"prediction set holds the class for {row['coverage']:.0f}% of its rows."
         )
     lines += _warnings(held, folds["auc"], coverage)
     return [*lines, *(found.notes or ["No row or column was left out."])]
@@ -63,9 +66,12 @@ def _warnings(held: HeldOut, auc: pd.Series, coverage: pd.DataFrame) -> Iterator
     elif ours > 0.95 * fixed:
         yield "Warning: under these costs, giving every row the same label is about as good."
     if missed := coverage["class"][coverage["high"] < asked].tolist():
-        yield f"Warning: the sets hold {listed(missed)} less often than the {asked:g}% asked for."
+        yield (
+            f"Warning: the prediction sets hold {listed(missed)} less often than the {asked:g}% "
+            "that you asked for."
+        )
     if tiny := [problem.names[k] for k in np.flatnonzero(problem.units < ENOUGH)]:
-        effect = "do not count in the scores" if problem.can_rank else "make the scores unsure"
+        effect = "do not count in the scores" if problem.can_rank else "make the scores uncertain"
         unit = "rows" if held.found.groups is None else "groups"
         yield f"Classes of under {ENOUGH} {unit} {effect}: {listed(tiny)}."
 
@@ -78,4 +84,5 @@ import replication as rp
 
 pipeline = joblib.load({(folder / "pipeline.joblib").as_posix()!r})
 print(rp.label_rows(pipeline, rp.read_rows("new_rows.csv")))  # or any DataFrame"""
-    return "\n\nOr, in Python:\n\n".join(indent(code, "    ") for code in (shell, python))
+    shell, python = indent(shell, "    "), indent(python, "    ")
+    return f"This command labels new rows:\n\n{shell}\n\nOr, in Python:\n\n{python}"

@@ -40,7 +40,7 @@ def method_scores(
     except TrialError as error:
         if as_saved or not isinstance(error.__cause__, ValueError):
             raise
-        return {"method": method}  # some rivals refuse a class of one row
+        return {"method": method}  # some baselines refuse a class of one row
     with split.trying(method):
         return {**row, "answers": _answers(model, split, problem)} if as_saved else row
 
