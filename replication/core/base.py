@@ -57,7 +57,11 @@ class BaseELM(Stamped, BaseEstimator):
         return weights
 
     def hidden_activations(self, X: ArrayLike) -> np.ndarray:
-        """The matrix H: a row for each row of X, a column for each hidden node."""
+        """Return the matrix H of the hidden units' outputs, with a row for each row of `X`.
+
+        H has a column for each hidden unit, and each cell takes 8 bytes. For the kernel ELM, the
+        columns are the kernel's values with each training row.
+        """
         H = self._features(X)
         check_memory("H", H.shape[0] * H.shape[1], "Take the rows in parts.")
         with cores_for(H.shape[1]):
@@ -93,11 +97,21 @@ class BaseELMClassifier(ClassifierMixin, BaseELM):
     """The targets are +1 at a row's class, and -1 at the others."""
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """The outputs h(x)β: a column a class or, for two classes, the lead of `classes_[1]`."""
+        """Return the ELM's outputs for each row of `X`, with a column for each class.
+
+        With two classes there is one number for each row. It is above 0 if the second class of
+        `classes_` leads. The outputs are not probabilities. They are always computed in float64.
+        """
         return self._shaped(multiply(self._features(X), self.output_weights_))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class that `decision_function` puts first."""
+        """Return the class with the largest output, for each row of `X`.
+
+        The labels always agree with `decision_function`. For 800 dense rows or more, a model with
+        a hidden layer saves time by working in float32, with a bound on each row's rounding error.
+        If the two best classes are closer than that bound, the row is computed again in float64.
+        If many rows are so close, as with over 2,000 columns, float32 is not used at all.
+        """
         if type(self).decision_function is not BaseELMClassifier.decision_function:
             outputs = self.decision_function(X)
             return leading_labels(self.classes_, outputs)

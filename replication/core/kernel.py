@@ -13,6 +13,7 @@ from replication.core.scaler import Scaler
 
 KERNELS = ["rbf", "linear", "poly"]
 BLUNT = 1e-3  # the least distance in a Laplace kernel, whose root would magnify rounding at 0
+GRADIENT_ROWS = 128  # the most rows at which a fit's gradients are taken
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,9 @@ class LaplaceKernel(FeatureMap):
         K = self._distances(X)
         np.exp(np.negative(K, out=K), out=out[:, : self.width])
 
-    def gradient_products(self, coefs: np.ndarray, n_rows: int = 128) -> np.ndarray:
+    def gradient_products(self, coefs: np.ndarray) -> np.ndarray:
         """The sum of g gᵀ over the gradients g of the fit's outputs, at some of its own rows."""
-        some = self.rows[:: -(-self.width // n_rows)]
+        some = self.rows[:: -(-self.width // GRADIENT_ROWS)]
         distances = self._distances(some)
         pulls = np.exp(-distances) / distances * (distances > 2 * BLUNT)  # a peak has no slope
         total = np.zeros((some.shape[1],) * 2)

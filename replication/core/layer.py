@@ -1,4 +1,4 @@
-"""The hidden layer: fixed nodes on scaled inputs."""
+"""The hidden layer: fixed units on scaled inputs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from replication.core.seeds import Seed, generator
 
 
 class Activation(NamedTuple):
-    """A node's output is scale (function(gain s) + shift), where s is the sum of its inputs."""
+    """A unit's output is scale (function(gain s) + shift), where s is the sum of its inputs."""
 
     function: Callable[[np.ndarray, np.ndarray], object]  # it writes to its second argument
     gain: float = 1
@@ -31,20 +31,20 @@ ACTIVATIONS = {
     "sine": Activation(np.sin),
     "rbf": Activation(lambda s, out: np.exp(s.clip(min=-50, out=s), out)),  # tinier ones are slow
 }
-SINE_INPUTS = 10  # with more, a sine node's weights shrink, so that its sum varies no more
+SINE_INPUTS = 10  # with more, a sine unit's weights shrink, so that its sum varies no more
 
 
 @dataclass(frozen=True)
 class HiddenLayer(FeatureMap):
-    """Each node sums a 1, the scaled inputs z and, for "rbf", their squares."""
+    """Each unit sums a 1, the scaled inputs z and, for "rbf", their squares."""
 
     scaler: Scaler
-    matrix: np.ndarray  # a column for each node: its factors on those terms, times the gain
+    matrix: np.ndarray  # a column for each unit: its factors on those terms, times the gain
     activation: str
 
     @classmethod
     def draw(cls, scaler: Scaler, n_hidden: int, activation: str, seed: Seed) -> HiddenLayer:
-        """Uniform on [-1, 1], node by node, so that a smaller layer is the start of a larger."""
+        """Uniform on [-1, 1], unit by unit, so that a smaller layer is the start of a larger."""
         n_inputs, gain = len(scaler.low), ACTIVATIONS[activation].gain
         drawn = generator(seed).uniform(-gain, gain, (n_hidden, 1 + n_inputs)).T
         if activation == "rbf":
@@ -56,12 +56,12 @@ class HiddenLayer(FeatureMap):
 
     @classmethod
     def bumps(cls, scaler: Scaler, centres: np.ndarray, q: np.ndarray) -> HiddenLayer:
-        """Nodes exp(-Σ q (z - centre)²). Both arrays are features x nodes."""
+        """Units exp(-Σ q (z - centre)²). Both arrays are features x units."""
         return cls(scaler, np.vstack([-(q * centres**2).sum(axis=0), 2 * q * centres, -q]), "rbf")
 
     @property
     def weights(self) -> np.ndarray:
-        """Features x nodes."""
+        """Features x units."""
         return self.matrix[1 : 1 + len(self.scaler.low)] / ACTIVATIONS[self.activation].gain
 
     @property
@@ -85,7 +85,7 @@ class HiddenLayer(FeatureMap):
             self.activate(terms.astype(out.dtype, copy=False), out)
 
     def terms(self, X: np.ndarray, dtype: DTypeLike) -> np.ndarray:
-        """What the nodes sum, for dense rows."""
+        """What the units sum, for dense rows."""
         return self._with_squares(self.scaler.after_ones(X, dtype))
 
     def activate(self, terms: np.ndarray, out: np.ndarray) -> None:

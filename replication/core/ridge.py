@@ -1,6 +1,6 @@
 """Weighted ridge regression, the one computation behind every method.
 
-With N rows, L hidden nodes and row weights w, the output weights β minimise
+With N rows, L hidden units and row weights w, the output weights β minimise
 
     |β|² / C + Σ w_i |t_i - h_i β|².
 
@@ -46,10 +46,50 @@ def solve_ridge(
     C: float,
     form: Literal["N x N", "L x L"] | None = None,
 ) -> np.ndarray:
-    """The output weights β (L x k) for targets T (N x k); by default from the smaller system.
+    """Solve a weighted ridge regression on features of your own.
 
-    `C=np.inf` gives the least-squares solution of smallest norm. Only the N x N form holds all
-    of H at once.
+    The solution β minimises `‖β‖² / C + Σ w_i ‖t_i - h_i β‖²`. Here `h_i`, `t_i` and `w_i` are
+    the features, the targets and the weight of row i. There is no intercept.
+
+    Parameters
+    ----------
+    H : array of shape (N, L)
+        The L features of each of the N rows.
+    T : array of shape (N, k)
+        The k targets of each row.
+    weights : array of shape (N,)
+        The weight of each row.
+    C : float
+        The inverse strength of the ridge penalty. `np.inf` gives the least-squares solution of
+        smallest norm.
+    form : {"N x N", "L x L"} or None
+        Which of two equivalent linear systems is solved. `None` takes the smaller one.
+
+    Returns
+    -------
+    array of shape (L, k)
+        The output weights β.
+
+    Notes
+    -----
+    The solver estimates how many correct digits the normal equations leave. With six or more, it
+    makes one Cholesky solve. With two to six, it corrects that answer in one or two more passes
+    over the rows. With fewer, it uses QR and SVD on one core, which takes several times as long.
+
+    A matrix product takes half the time in float32, so large fits use it. This applies to
+    `ELMClassifier`, `ELMRegressor` and `CSDELMClassifier` too. With 200 hidden units, a fit is
+    large from about 60,000 rows of float64, or 20,000 rows of float32.
+
+    - For float64 input, HᵀH is summed from float32 products. Passes in float64 then correct β,
+      until its estimated error is under 1e-8 of its size. If that takes too many passes, the fit
+      starts again in float64.
+    - For float32 input, a sample of the rows is first fitted in both precisions. If the two
+      values of β differ by under 0.1%, the whole fit uses float32 products with no correction.
+      Otherwise it is corrected, or made in float64.
+
+    A fit stays in float64 if its sample shows a large error, as with a large `C` on few columns.
+    A fit to float64 input also stays there if it has many columns or classes, because each
+    correction must compute H again.
     """
     if form not in (None, "N x N", "L x L"):
         raise ValueError(f"form must be 'N x N', 'L x L' or None; got {form!r}.")
@@ -128,7 +168,7 @@ def _solve_by_cholesky(
 
 
 def _solve_by_svd(A: np.ndarray, B: np.ndarray, C: float) -> np.ndarray:
-    cure = "Lower C, or take fewer nodes or rows."
+    cure = "Lower C, or take fewer hidden units or rows."
     check_memory("With so weak a penalty, the fit", 3 * A.size + 4 * min(A.shape) ** 2, cure)
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
     kept = s > A.shape[1] * EPSILON * s[0]  # smaller singular values are rounding noise

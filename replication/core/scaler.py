@@ -1,4 +1,4 @@
-"""Input scaling: each column's range is mapped to [-1, 1], where a node is responsive."""
+"""Input scaling: each column's range is mapped to [-1, 1], where a unit is responsive."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

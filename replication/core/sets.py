@@ -19,11 +19,32 @@ from replication.wording import listed
 
 
 def p_values(calibration: ArrayLike, scores: ArrayLike, ties: ArrayLike = 1.0) -> np.ndarray:
-    """The share of the n calibration scores, and of the score itself, that are no larger.
+    """Turn conformity scores into conformal p-values.
 
-    A large score is a typical one. `calibration` is one list for all the scores, or has a list
-    for each along its last axis. Each tie, the score's own included, counts as `ties`: uniform
-    random numbers in the shape of `scores` give smoothed p-values.
+    A conformity score is large if a row is typical of its label. To get a score's p-value, add
+    the score to the n calibration scores. The p-value is the share of these n + 1 scores that are
+    no larger than it.
+
+    Parameters
+    ----------
+    calibration : array-like
+        The calibration scores. This is either one list for all of `scores`, or an array with the
+        shape of `scores` and one more axis, which holds a separate list for each score.
+    scores : array-like
+        The scores of the new rows, in any shape.
+    ties : float or array-like
+        What each tie counts for, from 0 to 1. A score also ties with itself. Uniform random
+        numbers in the shape of `scores` give smoothed p-values.
+
+    Returns
+    -------
+    array
+        The p-values, in the shape of `scores`.
+
+    Examples
+    --------
+    >>> p_values([1, 2, 3, 4], [0.5, 2.5, 9]).tolist()
+    [0.2, 0.6, 1.0]
     """
     calibration, scores = np.asarray(calibration, dtype=float), np.asarray(scores, dtype=float)
     weight = np.asarray(ties, dtype=float)
@@ -143,15 +164,47 @@ class SetsMixin:
     classes_: np.ndarray
 
     def predict_pvalues(self, X: ArrayLike) -> np.ndarray:
-        """A p-value for each row and class. They are no probabilities, and do not sum to 1."""
+        """Return a p-value for each row of `X` and each class, in the order of `classes_`.
+
+        A small p-value means that the row is not typical of that class. P-values come from ranks.
+        They are not probabilities, and they do not sum to 1.
+        """
         return self._answers(*self._rows_and_ways(X)).p
 
     def predict_set(self, X: ArrayLike, significance: float = 0.05) -> np.ndarray:
-        """Whether each class is in each row's set: its p-value is above `significance`."""
+        """Return each row's prediction set: the classes whose p-value is above `significance`.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_columns)
+            The new rows.
+        significance : float
+            The rate at which a prediction set may miss the true class, between 0 and 1. A warning
+            names the classes that have too few training rows to be ruled out at this rate.
+
+        Returns
+        -------
+        boolean array of shape (n_rows, n_classes)
+            Whether each class is in the prediction set, in the order of `classes_`. A prediction
+            set can be empty, and it does not always hold the label that `predict` gives.
+        """
         return self._checked_answers(X, significance).p > significance
 
     def predict_frame(self, X: ArrayLike, significance: float = 0.05) -> pd.DataFrame:
-        """Each row's label, its set, and its probabilities or else its p-values."""
+        """Return the labels, the prediction sets and a score for each class, in one DataFrame.
+
+        Parameters
+        ----------
+        X, significance
+            As in `predict_set`.
+
+        Returns
+        -------
+        DataFrame
+            It has the index of `X`. The column `label` is the answer of `predict`, and `set` is a
+            tuple of classes. Each class then has a column: `proba(name)` if the model gives
+            probabilities, or else `p(name)` with the p-values.
+        """
         labels, p, proba = self._checked_answers(X, significance)
         names = self.classes_.tolist()
         score, values = ("p", p) if proba is None else ("proba", proba)

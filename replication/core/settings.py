@@ -37,7 +37,7 @@ def check_by_class(name: str, values: Mapping[Any, float], classes: np.ndarray) 
     """A dict's number for each class, and 1 for a class that it leaves out."""
     labels = classes.tolist()
     unknown = [label for label in values if label not in labels]
-    # An extra name is harmless when every class has its number: a fold may lack a rare class.
+    # An extra name is harmless when every class has its number: a fold may lack a class.
     if unknown and any(label not in values for label in labels):
         raise ValueError(f"{name} names {unknown}, but the classes are {labels}.")
     for label, value in values.items():

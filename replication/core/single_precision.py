@@ -18,7 +18,7 @@ TOLERANCE = 1e-8  # of β's size: the error at which the corrections end
 ROUGH = 1e-3  # the same for float32 input, if every block rounds like the sample. Most cancel
 TRIAL_COST = 8  # the blocks whose saving pays for the trial on a sample, which uses one core
 MOST_PASSES = 3
-NODE_COST = 50  # operations that take as long as one node's activation function
+NODE_COST = 50  # operations that take as long as one unit's activation function
 
 
 def solve_in_float32(

@@ -23,29 +23,51 @@ TIE = 1e-12  # a member that repeats the last one's mistakes is at chance, but f
 
 
 class BoostedELMClassifier(Stamped, ClassifierMixin, BaseEstimator):
-    """AdaBoost that keeps the rows' total weight, and so the strength of each member's penalty.
+    """AdaBoost with ELMs as its members, for two or more classes (the SAMME algorithm).
 
-    A member that is no better than chance is dropped, and the next round draws a new one. If all
-    are dropped, the first is kept alone. A member with no training error ends the boosting.
+    scikit-learn's `AdaBoostClassifier` gives its members row weights that sum to 1. With N rows,
+    that makes an ELM's ridge penalty N times stronger. This class keeps the total weight of the
+    rows, so its first member equals the same ELM fitted alone. With deterministic members, such
+    as trees with no tied splits, the two classes give the same errors, votes and outputs.
 
     Parameters
     ----------
     estimator : classifier or None
-        Each member is a copy of it. None is `OSELMClassifier()`.
+        Each member is a copy of this classifier. Its `fit` must take `sample_weight`, which that
+        of `CSDELMClassifier` does not. `None` means `OSELMClassifier()`. Pass a classifier if you
+        want to search over its parameters, such as `estimator__C`.
     n_estimators : int
-        Number of rounds.
+        The number of rounds. The default is the paper's.
     train_weighted : bool
-        Members train on the boosted weights. False is the paper's other reading, in which those
-        weights enter the members' errors only.
+        If true, each member is trained with the boosted row weights. `False` is the other reading
+        of the paper: every member is trained with the first round's weights, and the boosted
+        weights are used only to measure its error.
     random_state : int, RandomState or None
-        Seed of the first member, unless `estimator` has its own, and source of the others' seeds.
+        The seed of the first member, unless `estimator` has a seed of its own. The seeds of the
+        other members are drawn from it.
 
     Attributes
     ----------
-    classes_ : the labels, sorted.
-    estimators_ : the members that were kept.
-    estimator_errors_ : their weighted training errors, e_t.
-    estimator_weights_ : their votes, as scikit-learn counts them: twice the paper's a_t.
+    classes_ : array
+        The labels, sorted.
+    estimators_ : list
+        The members that were kept.
+    estimator_errors_ : array
+        Their weighted training errors, which the paper calls `e_t`.
+    estimator_weights_ : array
+        Their votes, as scikit-learn counts them. They are twice the paper's `a_t`.
+
+    Notes
+    -----
+    A member with no training error ends the boosting. It gets a vote of 1, as in scikit-learn, so
+    earlier members can outvote it.
+
+    With K classes, a member whose error is 1 - 1/K or more is no better than chance, and is
+    dropped. scikit-learn stops there. Here the next round draws a new hidden layer for the same
+    row weights. If every member is dropped, the first one is kept alone.
+
+    Every round needs all the rows, so there is no `partial_fit`. An `ELMClassifier` as the member
+    gives the same model as an `OSELMClassifier`, in less time.
 
     References
     ----------
@@ -76,7 +98,19 @@ class BoostedELMClassifier(Stamped, ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Train the members in turn. `sample_weight` gives the first round's weights."""
+        """Train the members one after another.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_columns)
+            The training rows. They must be dense numbers, with no missing cells.
+        y : array-like of shape (n_rows,)
+            The labels, of two or more classes.
+        sample_weight : array-like of shape (n_rows,) or None
+            The row weights of the first round. To make all classes count equally, pass
+            scikit-learn's `compute_sample_weight("balanced", y)`. A member's `class_weight` is not
+            enough, because it does not change how the member's error is measured.
+        """
         check_count("n_estimators", self.n_estimators)
         check_flag("train_weighted", self.train_weighted)
         members = self._members()
@@ -89,14 +123,17 @@ class BoostedELMClassifier(Stamped, ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Each class's votes, scaled as in `AdaBoostClassifier`; for two, the second's lead."""
+        """Return the votes for each class and each row of `X`, scaled as in `AdaBoostClassifier`.
+
+        With two classes there is one number for each row: the lead of the second class.
+        """
         shares = self._vote_shares(X)
         n_classes = len(self.classes_)
         outputs = (n_classes * shares - 1) / (n_classes - 1)
         return outputs[:, 1] - outputs[:, 0] if n_classes == 2 else outputs
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class with the most votes."""
+        """Return the class with the most votes, for each row of `X`."""
         codes = self._vote_shares(X).argmax(axis=1)
         return self.classes_[codes]
 

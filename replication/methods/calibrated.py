@@ -17,23 +17,24 @@ LEAST_PROBABILITY = 0.01  # a forest's 0 has no logarithm
 
 
 class CalibratedClassifier(CalibratedBase):
-    """Gives a classifier calibrated probabilities, labels of least cost, and prediction sets.
+    """Give any classifier calibrated probabilities, labels of least cost, and prediction sets.
 
-    It has the methods of `AutoELMClassifier`, and calibrates as that does, on outputs from a
-    cross-validation that keeps each group in one fold.
+    It has the prediction methods of `AutoELMClassifier`, and is calibrated in the same way. The
+    outputs for that come from a cross-validation that keeps each group in one fold.
 
     Parameters
     ----------
-    estimator : a classifier with `decision_function` or `predict_proba`
-        By default, logistic regression.
+    estimator : classifier or None
+        It must have `decision_function` or `predict_proba`. `None` means logistic regression.
     costs : "balanced", "equal" or dict
-        As for `AutoELMClassifier`.
+        As in `AutoELMClassifier`.
     random_state : int, RandomState or None
-        Seed of the folds.
+        The seed of the folds.
 
     Attributes
     ----------
-    estimators_ : the classifier's fit for each fold. Their classes are indices into `classes_`.
+    estimators_ : list
+        The classifier's fit for each fold. Their classes are positions in `classes_`.
 
     References
     ----------

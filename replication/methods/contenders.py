@@ -1,4 +1,4 @@
-"""The classifiers of the head-to-head, each set up as is advised for rare classes."""
+"""The classifiers of the head-to-head, each set up as is advised for imbalanced data."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -32,7 +32,22 @@ SVM_ROWS = 10_000  # its time grows with the square of the rows, or faster
 
 
 def contenders(seed: int, n_rows: int = 0) -> dict[str, BaseEstimator]:
-    """Eleven untuned classifiers by name; ten, without the SVM, for over 10,000 training rows."""
+    """Return the eleven untuned classifiers of the head-to-head, each set up for imbalanced data.
+
+    Parameters
+    ----------
+    seed : int
+        The `random_state` of every classifier that needs one.
+    n_rows : int
+        The number of training rows. Above 10,000 the SVM is left out, because it would be slow.
+
+    Returns
+    -------
+    dict
+        The unfitted classifiers by name. Seven are ELMs: "AutoELM", "WELM", "CSD-ELM", "FCM-ELM",
+        "Boosted OS-ELM", "R-ELM-C" and "ELM-JCP per class". The others are "Balanced forest",
+        "Logistic regression", "SVM" and "Gradient boosting".
+    """
     seeded: dict[str, Any] = {"random_state": seed}
     balanced: dict[str, Any] = {"class_weight": "balanced"}
     models = {
@@ -68,7 +83,7 @@ class _BalancedBoosting(BoostedELMClassifier):
 
 
 class _LargestPValue(ConformalELMClassifier):
-    """Its ELM has no class weights. Per-class p-values are its way to give a rare class its due."""
+    """Predicts by the per-class p-values, since its ELM has no weights to help a minority class."""
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         return self._decision(*self._evaluate(*self._rows_and_ways(X)))

@@ -23,26 +23,45 @@ WIDE = 256  # with more columns, a quarter of those rows, since the steps would 
 
 
 class CSDELMClassifier(BaseELMClassifier):
-    """An ELM that weights rare classes up, and within a class the rows that are typical of it.
+    """An ELM that gives more weight to minority classes, and to the typical rows of each class.
+
+    CSD stands for class- and sample-dependent. Each class is clustered by k-means. A row's weight
+    is then the product of three factors:
+
+    - "class": the number of all rows, divided by the number of rows in its class.
+    - "cluster": the share of its class that lies in its cluster.
+    - "distance": `exp(-d)`, where d is its distance from the centre of its cluster.
 
     Parameters
     ----------
     n_hidden, C, activation, scaling
         As in `ELMClassifier`.
     n_clusters : int
-        Clusters in each class; fewer in a class with fewer distinct rows.
+        The number of clusters in each class. A class gets no more than it has distinct rows.
     rescale : bool
-        Bring exp(-distance) to mean 1 in each cluster, then the within-class weights to mean 1
-        in each class. False is the paper's literal form, whose weights vanish when there are
-        many features.
+        If true, the distance factor is rescaled to a mean of 1 in each cluster. The product of
+        the last two factors is then rescaled to a mean of 1 in each class. `False` gives the
+        paper's literal weights. With hundreds of columns those vanish, and the model can become
+        no better than chance.
     random_state : int, RandomState or None
-        Seed of the hidden layer and of the clustering.
+        The seed of the hidden layer and of the clustering.
 
     Attributes
     ----------
-    classes_, output_weights_ : as in `ELMClassifier`.
-    weight_factors_ : dict of three arrays, "class", "cluster" and "distance", whose product is
-        the weight of each training row.
+    classes_ : array
+        The labels, sorted.
+    output_weights_ : array
+        As in `ELMClassifier`.
+    weight_factors_ : dict
+        The three factors by name. Each is an array with a number for each training row.
+
+    Notes
+    -----
+    It would not be enough to rescale each class. A row that is alone in its cluster has distance
+    0, so it would take all the weight of its class.
+
+    The clusters come from scikit-learn's `MiniBatchKMeans`. A batch has 1,024 rows, or 256 rows
+    if the table has over 256 columns.
 
     References
     ----------
@@ -50,12 +69,12 @@ class CSDELMClassifier(BaseELMClassifier):
 
     Examples
     --------
-    >>> X, y = [[1], [2], [3], [4], [5], [6], [8], [9]], ["common"] * 6 + ["rare"] * 2
+    >>> X, y = [[1], [2], [3], [4], [5], [6], [8], [9]], ["well"] * 6 + ["ill"] * 2
     >>> model = CSDELMClassifier(n_clusters=1, random_state=0).fit(X, y)
     >>> model.weight_factors_["class"].round(1).tolist()
     [1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 4.0, 4.0]
     >>> model.predict([[7.5]]).tolist()
-    ['rare']
+    ['ill']
     """
 
     def __init__(
@@ -78,7 +97,13 @@ class CSDELMClassifier(BaseELMClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Weight the rows, then fit the output weights (Algorithm 2)."""
+        """Weight the training rows, and then learn the output weights (the paper's Algorithm 2).
+
+        Parameters
+        ----------
+        X, y
+            As in `ELMClassifier.fit`.
+        """
         return self._fit(X, y, None)
 
     def _row_weights(self, H: Features, y: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -17,29 +17,65 @@ from replication.core.validation import check_training_rows
 
 
 class ELMClassifier(BaseELMClassifier):
-    """Extreme learning machine: ridge regression of ±1 targets on a layer of random nodes.
+    """An extreme learning machine (ELM): ridge regression on a layer of random hidden units.
+
+    The target is +1 for a row's own class and -1 for the others. Only the output weights are
+    learned. With a `class_weight`, this is the weighted ELM (WELM or CCR-ELM).
 
     Parameters
     ----------
     n_hidden : int
-        Number of hidden nodes.
+        The number of hidden units.
     C : float
-        Inverse strength of the ridge penalty; `np.inf` for none.
-    activation : "sigmoid", "tanh", "relu", "sine" or "rbf"
-        The kind of node. The first four are that function of a random sum of the inputs. "rbf" is
-        a Gaussian bump with a random centre and width.
+        The inverse strength of the ridge penalty. `np.inf` means no penalty. The default was
+        chosen for sigmoid units. The outputs of "tanh", "relu" and "sine" units vary more, so
+        these usually do best with a `C` that is 10 to 100 times smaller.
+    activation : {"sigmoid", "tanh", "relu", "sine", "rbf"}
+        The kind of hidden unit. Each unit draws a bias b and weights w, uniformly from [-1, 1].
+        With the d scaled inputs z, its output is:
+
+        - "sigmoid": `1 / (1 + exp(-w·z - b))`, as in the five papers.
+        - "tanh": `tanh(w·z + b)`.
+        - "relu": `max(0, w·z + b)`.
+        - "sine": `sin(w·z + b)`. With over 10 inputs, w is multiplied by `√(10 / d)`, because
+          the sine of a large sum is noise.
+        - "rbf": `exp(-q ‖z - w‖²)`, with `q = 2 (1 + b) / d`. This is a bump around w.
     class_weight : None, "balanced" or dict
-        Factor on the weight of each class's rows. "balanced" gives every class the same total
-        and keeps the sum. A class that a dict leaves out gets 1.
-    scaling : "robust", "minmax" or None
-        How each column is brought to about [-1, 1]. "robust" is not misled by a few wild cells.
+        A factor on the weight of each class's rows. "balanced" gives all classes the same total
+        weight, and keeps the sum of the weights. A dict maps classes to numbers above 0. A class
+        that it leaves out gets 1.
+    scaling : {"robust", "minmax"} or None
+        How each column is mapped to about [-1, 1]. Both ways ignore a column that is constant in
+        training. `None` leaves the columns as they are.
+
+        - "minmax" uses the range of the training rows, as the papers do. One extreme value then
+          squeezes the rest of its column into a narrow band.
+        - "robust" is not misled by a few extreme values. The notes below define it.
     random_state : int, RandomState or None
-        Seed of the hidden layer.
+        The seed of the hidden layer. With the same seed, size and activation, every estimator
+        gets the same hidden layer.
 
     Attributes
     ----------
-    classes_ : the labels, sorted.
-    output_weights_ : β, with a column a class, or one column for two classes.
+    classes_ : array
+        The labels, sorted.
+    output_weights_ : array
+        The output weights β. There is a row for each hidden unit and a column for each class. Two
+        classes share one column.
+
+    Notes
+    -----
+    Robust scaling starts from the range between a column's 5% and 95% quantiles. It widens this
+    range by its own width on each side, but not past the values seen. Outside the range, a scaled
+    value z becomes `±(1 + ln |z|)`. So far values keep their order, but have little influence.
+    There are three special cases:
+
+    - The middle half of a column may be one value, as in a column of mostly zeros. The range then
+      also covers the other values, up to three times their median distance from that value.
+    - With 5 to 20 rows, the second smallest and second largest values replace the quantiles.
+    - With over 10,000 rows, the quantiles come from a fixed sample of 10,000, drawn by weight
+      along the table. Reordering or repeating rows can then move the range a little. The smallest
+      and largest values always come from all rows.
 
     References
     ----------
@@ -71,7 +107,18 @@ class ELMClassifier(BaseELMClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit the output weights. A row of weight 2 counts as two rows, one of weight 0 as none."""
+        """Learn the scaling and the output weights.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_rows, n_columns)
+            The training rows. They must be numbers, with no missing cells.
+        y : array-like of shape (n_rows,)
+            The labels, of two or more classes.
+        sample_weight : array-like of shape (n_rows,) or None
+            The weight of each row. A row of weight 2 counts as two rows, also for the scaling and
+            for `class_weight="balanced"`. A row of weight 0 is ignored.
+        """
         return self._fit(X, y, sample_weight)
 
     def _row_weights(self, H: Features, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -91,17 +138,25 @@ class ELMClassifier(BaseELMClassifier):
 
 
 class ELMRegressor(RegressorMixin, BaseELM):
-    """Extreme learning machine for one numeric target or several, with an unpenalised intercept.
+    """An extreme learning machine that predicts one numeric target or several.
+
+    The intercept has no penalty, so the targets need no scaling. The model equals scikit-learn's
+    `Ridge(alpha=1 / C)` on `hidden_activations(X)`.
 
     Parameters
     ----------
-    n_hidden, C, activation, scaling, random_state
+    C : float
+        The inverse strength of the ridge penalty. A small, noisy or wide table needs 0.1 or less,
+        and a clean curve needs thousands. `penalty_path` helps to choose it.
+    n_hidden, activation, scaling, random_state
         As in `ELMClassifier`.
 
     Attributes
     ----------
-    output_weights_ : β, with a column for each target.
-    intercept_ : a number for each target. The prediction is h(x)β plus this.
+    output_weights_ : array
+        The output weights β, with a row for each hidden unit and a column for each target.
+    intercept_ : array
+        A number for each target. The prediction is `h(x) β` plus this number.
 
     References
     ----------
@@ -134,14 +189,22 @@ class ELMRegressor(RegressorMixin, BaseELM):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit the output weights. A row of weight 2 counts as two rows, one of weight 0 as none."""
+        """Learn the scaling, the output weights and the intercept.
+
+        Parameters
+        ----------
+        X, sample_weight
+            As in `ELMClassifier.fit`.
+        y : array-like of shape (n_rows,) or (n_rows, n_targets)
+            The numbers to predict.
+        """
         centred = self._fit(X, y, sample_weight).hidden_layer_
         self.hidden_layer_ = centred.inner
         self.intercept_ = self.intercept_ - centred.mean @ self.output_weights_
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """A number for each row, or a column for each target if y had columns."""
+        """Return a number for each row of `X`, or a column for each target if `y` had columns."""
         return self._shaped(multiply(self._features(X), self.output_weights_))
 
     def __sklearn_tags__(self) -> Tags:

@@ -26,37 +26,58 @@ RELATIVE_TOL = 1e-5
 
 
 class FCMUnderSampler(Stamped, BaseUnderSampler):
-    """Cuts a class down to the rows that lie nearest to the centres of its fuzzy clusters.
+    """An undersampler that keeps the rows nearest to the centres of fuzzy clusters.
 
-    The rows come back as they were given, in their order, and a DataFrame keeps its index.
+    It clusters each class that it cuts, with fuzzy c-means (FCM). FCM-ELM is this sampler followed
+    by an `ELMClassifier`. Join the two with imbalanced-learn's pipeline, which resamples only in
+    `fit`, and so never changes the test rows.
 
     Parameters
     ----------
     n_clusters : int
-        Clusters in each class that is cut; no more than the class has rows.
+        The number of clusters in each class that is cut. A class gets no more than it has rows.
     sampling_strategy : str, float, dict or callable
         Which classes to cut, and to how many rows, as in imbalanced-learn. "auto" cuts every
         class to the size of the smallest.
-    allocation : "proportional" or "equal"
-        A cluster's share of the rows kept: in proportion to its size, or the same for all.
+    allocation : {"proportional", "equal"}
+        How many of the kept rows each cluster gives: a number in proportion to its size, or the
+        same number for all. The paper's formula is lost, and these are its two readings.
     fuzzifier : float
-        The exponent m, above 1. Near 1, fuzzy c-means becomes k-means.
+        The exponent m of fuzzy c-means, above 1. Near 1, the clustering becomes k-means.
     max_iter : int
-        Most steps of the clustering.
+        The largest number of clustering steps.
     tol : float or None
-        It stops sooner when its objective moves by no more than this. None means 1e-5 of the
-        objective per row, which suits any spread of the class.
-    scaling : "robust", "minmax" or None
-        How columns are brought to [-1, 1] to measure distances, as in `ELMClassifier`.
+        The clustering stops when its objective changes by no more than this. `None` means 1e-5
+        times the objective per row. A fixed number, such as MATLAB's 1e-5, can stop the
+        clustering at its random start if the rows of a class lie close together.
+    scaling : {"robust", "minmax"} or None
+        As in `ELMClassifier`. It is used only to measure distances.
     random_state : int, RandomState or None
-        Seed of the first memberships.
+        The seed of the memberships from which the clustering starts.
 
     Attributes
     ----------
-    sample_indices_ : the positions of the rows kept, ascending.
-    sampling_strategy_ : dict from a class to the number of its rows to keep.
-    cluster_centers_ : dict from a class that was cut to its centres, in the units of X.
-    labels_ : each row's cluster within its class, or -1 if the class was not cut.
+    sample_indices_ : array
+        The positions of the kept rows, in ascending order.
+    sampling_strategy_ : dict
+        The number of rows to keep, for each class that is cut.
+    cluster_centers_ : dict
+        The centres of each class that was cut, in the units of `X`.
+    labels_ : array
+        Each row's cluster within its class, or -1 if the class was not cut.
+
+    Notes
+    -----
+    The number of kept rows is exact. The clusters' shares are rounded by largest remainder. If a
+    cluster is too small for its share, the other clusters supply the rest.
+
+    With `fuzzifier=2`, the centres merge if a class has no clear groups, even with only eight
+    columns. With dozens of columns they may all merge, and most kept rows then lie near the
+    middle of the class. A `fuzzifier` nearer to 1 keeps the centres apart.
+
+    The sampler needs memory for a few copies of `X`, and for a few arrays with a number for each
+    row and cluster. A sparse `X` is clustered as a dense copy. It refuses the work if that copy,
+    or one such array, would have over 250 million numbers.
 
     References
     ----------
@@ -65,9 +86,9 @@ class FCMUnderSampler(Stamped, BaseUnderSampler):
 
     Examples
     --------
-    >>> X, y = [[1], [2], [3], [11], [12], [13], [6], [7]], ["common"] * 6 + ["rare"] * 2
+    >>> X, y = [[1], [2], [3], [11], [12], [13], [6], [7]], ["well"] * 6 + ["ill"] * 2
     >>> FCMUnderSampler(2, random_state=0).fit_resample(X, y)
-    ([[2], [12], [6], [7]], ['common', 'common', 'rare', 'rare'])
+    ([[2], [12], [6], [7]], ['well', 'well', 'ill', 'ill'])
     """
 
     def __init__(
@@ -92,7 +113,20 @@ class FCMUnderSampler(Stamped, BaseUnderSampler):
         self.random_state = random_state
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
-        """The rows of X and y that are kept, each in the kind of container that it came in."""
+        """Return the rows that are kept, and their labels.
+
+        Parameters
+        ----------
+        X, y
+            As in `ELMClassifier.fit`.
+
+        Returns
+        -------
+        tuple
+            The kept parts of `X` and `y`, unscaled and in their original order. Each comes back in
+            the kind of container that it came in. A DataFrame keeps its index and dtypes, and a
+            sparse matrix stays sparse.
+        """
         check_labels(y)  # the base class would fail to sort them, and not say why
         # The base class takes every library's frames and series for pandas'.
         table, labels = as_pandas(X), as_pandas(y)

@@ -15,23 +15,34 @@ from replication.methods.elm import ELMClassifier
 
 
 class KernelELMClassifier(ELMClassifier):
-    """Kernel ridge regression of ±1 targets, with no intercept. Nothing in it is random.
+    """An ELM that has a kernel in place of the random hidden layer.
 
-    It keeps the training rows, and a fit holds a number for each pair of them.
+    This is kernel ridge regression of ±1 targets, with no intercept. Nothing in it is random.
 
     Parameters
     ----------
     C, class_weight, scaling
         As in `ELMClassifier`.
-    kernel : "rbf", "linear" or "poly"
-        exp(-γ |u - v|²), u·v or (γ u·v + 1)³, between scaled rows u and v.
+    kernel : {"rbf", "linear", "poly"}
+        The kernel between two scaled rows u and v. "rbf" is `exp(-γ ‖u - v‖²)`, "linear" is
+        `u·v`, and "poly" is `(γ u·v + 1)³`.
     gamma : float, "scale" or None
-        γ. "scale" is 1 over the sum of the scaled columns' variances, and None 1 over their number.
+        The γ of the kernel. "scale" is 1 divided by the sum of the scaled columns' variances.
+        `None` is 1 divided by the number of columns.
 
     Attributes
     ----------
-    classes_ : the labels, sorted.
-    output_weights_ : a row for each training row; a column a class, or one for two classes.
+    classes_ : array
+        The labels, sorted.
+    output_weights_ : array
+        A row for each training row, and a column for each class. Two classes share one column.
+
+    Notes
+    -----
+    The model keeps its training rows. A fit to N rows holds N² numbers, which is 3.2 GB for
+    20,000 rows, and its time grows with N³. `penalty_path` needs five times that memory. A table
+    that needs more than the free memory is refused at once. Use `ELMClassifier` for it, or take a
+    sample of its rows.
 
     References
     ----------

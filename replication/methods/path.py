@@ -18,7 +18,7 @@ from replication.core.validation import check_new_rows
 
 @dataclass(frozen=True)
 class PenaltyPath:
-    """What `penalty_path` returns. Each array has one entry for each C along its first axis."""
+    """The result of `penalty_path`, which describes it."""
 
     Cs: np.ndarray
     _model: BaseELM
@@ -60,10 +60,36 @@ def penalty_path(
     *,
     groups: ArrayLike | None = None,
 ) -> PenaltyPath:
-    """Fit a copy of `model` at every C in `Cs`, from one decomposition.
+    """Fit a model at many values of `C` at once, with leave-one-out outputs for each value.
 
-    Each row is left out alone or, given `groups`, with its whole group. That holds the scaling and
-    the other rows' weights fixed.
+    All the fits come from one matrix decomposition, and no row needs a refit. When a row is left
+    out, the scaling and the weights of the other rows stay as they are.
+
+    Parameters
+    ----------
+    model : estimator
+        An `ELMClassifier`, `ELMRegressor`, `KernelELMClassifier`, `CSDELMClassifier` or
+        `OSELMClassifier`. A copy of it is fitted, and its own `C` is ignored.
+    X, y
+        As in the model's `fit`.
+    Cs : list of float
+        The values of `C`. They must be finite and above 0.
+    sample_weight : array-like of shape (n_rows,) or None
+        The weight of each row, above 0.
+    groups : array-like of shape (n_rows,) or None
+        The group of each row. A row is then left out with its whole group. Pass this if rows are
+        copies of each other, or come from the same patient. With `None`, each row is left out
+        alone.
+
+    Returns
+    -------
+    PenaltyPath
+        An object with these members. The first axis of each array runs over the values of `C`.
+
+        - `Cs` holds those values.
+        - `loo_outputs` holds each training row's outputs from the fit without that row.
+        - `loo_predictions` holds the labels that those outputs give, or a regressor's numbers.
+        - `decision_function(X)` and `predict(X)` give the outputs and predictions for new rows.
 
     Examples
     --------

@@ -16,31 +16,55 @@ from replication.methods.auto.members import CS
 
 
 class AutoELMClassifier(CalibratedBase):
-    """An ensemble of ELMs that tunes itself, for tables of any balance of classes.
+    """An ensemble of ELMs that tunes itself, for balanced and for imbalanced classes.
 
-    Its probabilities are calibrated at the training rows' class shares. `predict` gives the label
-    of least expected cost, which by default is not always the likeliest one.
+    A first, quick fit learns which columns matter. The model then combines five kinds of ELM, which
+    are called its members. It makes its choices from their leave-one-out outputs. It gives labels,
+    calibrated probabilities and prediction sets. Each class is missed by its prediction sets at
+    about the rate that you ask for.
 
     Parameters
     ----------
     costs : "balanced", "equal" or dict
-        The cost of missing a row of each class. "balanced" is 1 over the class's share, so a rare
-        class matters as much as a common one. "equal" gives the likeliest class. A class that a
-        dict leaves out costs 1. Costs change only the labels and `decision_function`.
+        The cost of missing a row of each class. It changes only the labels and
+        `decision_function`, so you can change it after the fit.
+
+        - "balanced": the cost is 1 divided by the class's share of the training rows. A minority
+          class then matters as much as the majority class, and the label is often not the most
+          probable class.
+        - "equal": the label is the most probable class. This gives the best accuracy.
+        - A dict, such as `{"ill": 10}`, gives the costs. A class that it leaves out costs 1.
     random_state : int, RandomState or None
-        Seed of the hidden nodes, and of the ways in which the rows are divided.
+        The seed of the hidden units, and of the random divisions of the rows.
 
     Attributes
     ----------
-    classes_ : the labels, sorted: the order of every array's columns.
-    class_count_ : the training rows of each class.
-    loo_proba_ : each training row's probabilities, from the ridge fits without it and its group
-        or copies.
-    feature_importances_ : each column's share in the first round's fits. They sum to 1.
+    classes_ : array
+        The labels, sorted. The columns of every output are in this order.
+    class_count_ : array
+        The number of training rows in each class.
+    loo_proba_ : array
+        Each training row's probabilities, from the ridge fits without that row and its group or
+        copies.
+
+    Notes
+    -----
+    - The error rate of the prediction sets has no proof. The scores that calibrate them were also
+      used to choose the ridge penalties and the members' weights. On a table of pure noise, the
+      prediction sets are larger than they need to be.
+    - A class with only one row, or one group, cannot be left out. The model cannot test itself on
+      such a class, so do not trust its probability.
+    - Only the linear member sees more than 256 columns. The others see the 256 that do best in a
+      test of each column alone. So in a very wide table, the model can miss columns that matter
+      only together. With over 1,000 rows and over 1,000 columns, the linear member sees the best
+      1,000 columns.
+    - Two members are kernel ELMs, so the model holds its training rows in a transformed form.
+    - Time and memory grow in proportion to the number of rows, and a fit uses all cores. Memory
+      also grows with the number of classes.
 
     References
     ----------
-    The method is this project's own. The notebook 06_head_to_head describes and tests it.
+    The method is this project's own. The notebook `06_head_to_head` describes and tests it.
 
     Examples
     --------
@@ -62,6 +86,12 @@ class AutoELMClassifier(CalibratedBase):
 
     @property
     def feature_importances_(self) -> np.ndarray:
+        """The importance of each column in the model's first, quick fit, as shares that sum to 1.
+
+        Columns of noise can get a share too, and similar columns split one share between them.
+        Columns that matter only together can get a low share, so a low share is no reason to drop
+        a column. After `make_encoder`, the indicator of each category has its own share.
+        """
         check_is_fitted(self)
         return self._ensemble.importances
 

@@ -23,10 +23,16 @@ class CalibratedBase(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
     costs: Mapping[Any, float] | str
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Fit, and calibrate on left-out outputs.
+        """Fit the model, and calibrate it on outputs for rows that were left out.
 
-        A row is left out with its whole group, such as a patient's other visits. Without `groups`,
-        it is left out with its copies.
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_columns)
+            The training rows. They must be dense numbers, with no missing cells.
+        y : array-like of shape (n_rows,)
+            The labels, of two or more classes.
+        groups : array-like of shape (n_rows,) or None
+            The group of each row, such as its patient. See `ConformalELMClassifier.fit`.
         """
         with all_or_nothing(self), borrowed_cores():
             rows, labels, _ = check_training_rows(self, X, y, None)
@@ -48,15 +54,26 @@ class CalibratedBase(SetsMixin, Stamped, ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Probabilities for rows whose classes have the same shares as in training."""
+        """Return the calibrated probability of each class, for each row of `X`.
+
+        The probabilities assume that the classes have the same shares as in the training rows.
+        """
         return self._proba(self._log_likelihoods(X))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class with the largest probability times cost: the label of least expected cost."""
+        """Return the label of least expected cost, for each row of `X`.
+
+        This is the class with the largest product of probability and cost.
+        """
         return self._labels(self._log_likelihoods(X))
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """The logarithm of each class's share of that product; of two, the second's lead."""
+        """Return the scores that `predict` compares, for each row of `X` and each class.
+
+        The products of probability and cost are scaled to sum to 1, and a score is the logarithm
+        of one of them. With two classes there is one number for each row: the second class's score
+        minus the first's.
+        """
         stakes = self._log_likelihoods(X) + self._log_costs()
         return stakes[:, 1] - stakes[:, 0] if stakes.shape[1] == 2 else log_softmax(stakes, axis=1)
 

@@ -22,7 +22,7 @@ class Ensemble:
     """Each half of the rows guides one team. A new row gets the mean of both teams.
 
     A training row's outputs come from the team whose guide never saw its label. So the choice of
-    columns and nodes, however lucky, cannot flatter the outputs that the calibration rests on.
+    columns and units, however lucky, cannot flatter the outputs that the calibration rests on.
     """
 
     views: Views
@@ -65,7 +65,7 @@ class Ensemble:
 def _stack(outputs: np.ndarray, codes: np.ndarray, shares: np.ndarray) -> Stack:
     """Each member first gets its own best scale, so that equal weights are a fair start.
 
-    Several classes need a gain each: one Newton step leaves a rare class's outputs too small.
+    Several classes need a gain each: one Newton step leaves a minority class's outputs too small.
     """
     scales = np.concatenate([Stack.fit(own[None], codes, shares).weights for own in outputs])
     scaled = outputs * scales[:, None, None]

@@ -14,7 +14,7 @@ from replication.methods.auto.members import NodeMember, Table, Task
 from replication.methods.auto.nodes import Ramps
 from replication.methods.auto.views import RANKS, VALUES
 
-MOST_COLUMNS = 256  # that nodes and kernels see
+MOST_COLUMNS = 256  # that units and kernels see
 USEFUL = 10  # the columns of a wide table that are expected to matter
 RAMPS = 10, 36, 400  # for `Table.count`
 UNIFORM = 0.25  # the share of the relevance that is not learned

@@ -1,4 +1,4 @@
-"""What a member of AutoELM is asked to fit, and the member that fits it with hidden nodes."""
+"""What a member of AutoELM is asked to fit, and the member that fits it with hidden units."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,16 +35,15 @@ class Table:
     @property
     def evidence(self) -> float:
         """The independent rows outside the largest class, which limit what a fit can learn."""
-        counts = np.bincount(self.codes, self.shares[0])
-        return counts.sum() - counts.max()
+        return self._outside_largest_class(self.shares[0])
 
     def count(self, factor: float, least: int, most: int) -> int:
         """A size that grows with the root of the distinct rows outside the largest class.
 
         Groups do not lower it: a few large sites still show fine shapes.
         """
-        counts = np.bincount(self.codes, self.shares[0] if self.grouping.copies else None)
-        return int(np.clip(factor * np.sqrt(counts.sum() - counts.max()), least, most))
+        distinct = self._outside_largest_class(self.shares[0] if self.grouping.copies else None)
+        return int(np.clip(factor * np.sqrt(distinct), least, most))
 
     @property
     def damping(self) -> np.ndarray | float:
@@ -53,6 +52,11 @@ class Table:
             return 1
         sizes = np.bincount(groups)
         return np.minimum(sizes.mean() / sizes[groups], 1)
+
+    def _outside_largest_class(self, shares: np.ndarray | None) -> float:
+        """The number of such rows. Each counts for its share, or for 1 if there are no shares."""
+        counts = np.bincount(self.codes, shares)
+        return counts.sum() - counts.max()
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class NodeMember:
         coefs, outputs = [], []
         for own, shares in zip(left_out, task.table.shares, strict=True):
             losses = [task.loss(own[:, place] + mean, shares) for place in range(len(CS))]
-            parts = softmax(-np.array(losses) / 4)  # with few rare rows, the very best C is luck
+            parts = softmax(-np.array(losses) / 4)  # with few minority rows, the best C is luck
             coefs.append(np.einsum("lck,c->lk", path.coefs, parts))
             outputs.append(np.einsum("nck,c->nk", own, parts) + mean)
         return cls(nodes, coefs, mean), np.array(outputs)

@@ -1,4 +1,4 @@
-"""AutoELM's hidden nodes. Each map takes viewed rows, and ends with a constant."""
+"""AutoELM's hidden units, or nodes. Each map takes viewed rows, and ends with a constant."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,18 +9,21 @@ from replication.core.features import FeatureMap
 from replication.core.rows import sample_rows
 from replication.methods.auto.views import RANKS, VALUES
 
-CONSTANT = 3.0  # where all the nodes together have a size near 1
+CONSTANT = 3.0  # where all the units together have a size near 1
 STEEPNESS = 1.5  # of a step, for each standard deviation
 MOST_RAMPS, KNOT_ROWS = 48, 2000  # on one column, and the rows that place them
 DEPTH = 4  # the most ramps in a box
 OFFERED = 0.3  # the share of the ramps from which a box picks its next one, so that boxes differ
-TIE = 0.02  # gains that are closer than this share count as equal
+# Gains that differ by less than a small share count as equal. That share is TIE between the two
+# sides of one ramp. Among ramps it is OFFERED * TIE, since an offered ramp's draw is under OFFERED.
+TIE = 0.02
+LEAST_GAIN = 4e-4  # added to every gain, so that gains near 0 count as equal too
 GROWTH_ROWS = 8000
 
 
 @dataclass(frozen=True)
 class Nodes(FeatureMap):
-    sizes: np.ndarray  # a node of twice the size has a quarter of the penalty
+    sizes: np.ndarray  # a unit of twice the size has a quarter of the penalty
 
     @property
     def width(self) -> int:
@@ -31,7 +34,7 @@ class Nodes(FeatureMap):
         out[:, self.width - 1] = CONSTANT
 
     def outputs(self, Z: np.ndarray) -> np.ndarray:
-        """Nodes x rows, before their sizes."""
+        """Units x rows, before their sizes."""
         raise NotImplementedError
 
 
@@ -47,7 +50,7 @@ class Lines(Nodes):
 
 @dataclass(frozen=True)
 class Steps(Nodes):
-    """The classic node tanh(w·(z - c)), on two columns and through a training row c."""
+    """The classic unit tanh(w·(z - c)), on two columns and through a training row c."""
 
     columns: np.ndarray
     centres: np.ndarray
@@ -84,7 +87,7 @@ class Ramps(Nodes):
         place = np.arange(len(own)) - (counts.cumsum() - counts)[own]
         low, high = (ordered[(place + end) * (KNOT_ROWS - 1) // counts[own], own] for end in (0, 1))
         kept = high > low
-        kept[0] |= not kept.any()  # a constant table still needs a node
+        kept[0] |= not kept.any()  # a constant table still needs a unit
         own, low, high = own[kept], low[kept], high[kept]
         sizes = np.sqrt(relevance[used][own] / np.bincount(own)[own])
         return cls(2 * sizes / np.linalg.norm(sizes), used[own], low, 1 / (high - low + 1e-9))
@@ -124,7 +127,7 @@ class Boxes(Nodes):
             error, weight = np.stack([above, terms.sum(axis=2, keepdims=True) - above], axis=1)
             gains = error**2 / (np.abs(weight) + 1)  # of a Newton step on each side of each ramp
             # Ramps often tie. The draws decide, since rounding differs between processors.
-            gains, draws = gains + TIE**2, random.random((n_chains, n_ramps))
+            gains, draws = gains + LEAST_GAIN, random.random((n_chains, n_ramps))
             best = (gains.sum(axis=0) * (draws < OFFERED) * (1 + TIE * draws)).argmax(axis=1)
             upper, lower = gains[:, np.arange(n_chains), best]
             chains.append(best + n_ramps * (lower > (1 + TIE) * upper))

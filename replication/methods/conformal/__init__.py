@@ -23,32 +23,51 @@ MAX_C = 1e10  # past this, rounding can decide which of two scores is larger
 
 
 class ConformalELMClassifier(SetsMixin, BaseELMClassifier):
-    """An ELM that gives p-values, and sets of labels that miss the true one at a chosen rate.
+    """An ELM that answers with a set of labels, which misses the true one at a rate you choose.
 
-    `predict` gives the ELM's own label, which need not be in the set.
+    That rate is called the significance, and one fit serves every significance. `predict` gives
+    the ELM's own label. It does not use the p-values, so its label is not always in the prediction
+    set. There is no `predict_proba`.
 
     Parameters
     ----------
     n_hidden, activation, scaling, random_state
         As in `ELMClassifier`.
     C : float
-        Inverse strength of the ridge penalty, up to 1e10.
-    method : "jackknife" or "full"
-        "jackknife" is the paper's: it ranks a new row among the leave-one-out scores of the
-        training rows, and its error rate is approximate. "full" first adds the row to the fit,
-        in closed form. Its error rate is guaranteed for exchangeable rows and a fixed feature
-        map; scaling learned from the training rows is not part of that guarantee.
+        The inverse strength of the ridge penalty. It can be at most 1e10, because above that the
+        scores are lost in rounding errors.
+    method : {"jackknife", "full"}
+        How a new row is compared with the training rows.
+
+        - "jackknife" is the paper's method. It ranks the new row's score among the leave-one-out
+          scores of the training rows. Its error rate is approximate.
+        - "full" first adds the new row to the fit, by a formula that needs no refit. Its error
+          rate is proved for exchangeable rows and a fixed feature map. Scaling and encoding that
+          are learned from the training rows are not covered by the proof.
     class_conditional : bool
-        Rank a label among the rows of its own class, so that the error rate holds in each class.
-        False is the paper's form, in which it holds only over all rows.
+        If true, a label is ranked among the training rows of its own class, so the error rate
+        holds in each class. `False` is the paper's form. It ranks the label among all training
+        rows, so the error rate holds only over all rows.
 
     Attributes
     ----------
-    classes_ : the labels, sorted: the order of every array's columns.
-    class_count_ : the training rows of each class.
-    output_weights_ : β, with a column a class, for targets 0 and 1.
-    calibration_scores_ : each training row's output at its own class, from the fit without it and
-        its group or copies.
+    classes_ : array
+        The labels, sorted. The columns of every output are in this order.
+    class_count_ : array
+        The number of training rows in each class.
+    output_weights_ : array
+        The output weights β, with a column for each class. The targets are 0 and 1.
+    calibration_scores_ : array
+        Each training row's output for its own class, from the fit without that row and its group
+        or copies.
+
+    Notes
+    -----
+    Suppose that there are N training rows, L hidden units and K classes. With "jackknife", the
+    model keeps one score for each training row, and a new row takes about L K operations. With
+    "full", it also keeps the N L outputs of the hidden units, and refuses more than 250 million.
+    A new row then takes about N L operations, and N K more if `class_conditional` is false. Both
+    methods take the new rows in blocks.
 
     References
     ----------
@@ -83,10 +102,42 @@ class ConformalELMClassifier(SetsMixin, BaseELMClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Fit the ELM and score every training row (Algorithm 2, steps 1 and 2).
+        """Fit the ELM, and score each training row by a fit that leaves it out.
 
-        A row is left out with its whole group, such as a patient's other visits. Without `groups`,
-        it is left out with its copies. The paper's method gives each row a group of its own.
+        These are steps 1 and 2 of the paper's Algorithm 2. They need no refit.
+
+        Parameters
+        ----------
+        X, y
+            As in `ELMClassifier.fit`.
+        groups : array-like of shape (n_rows,) or None
+            The group of each row, such as its patient. A row is left out with its whole group.
+            With `None`, it is left out with its copies. `range(len(y))` leaves each row out
+            alone, which is the paper's method.
+
+        Notes
+        -----
+        **With groups,** all groups have the same weight in the p-values. A group whose rows all
+        score alike counts as one row. The more its rows differ, the more it counts for, up to its
+        number of rows.
+
+        **Without groups,** training rows are copies if all their features are exactly equal.
+        Copies count as one row. The model keeps a 64-bit fingerprint of each distinct row, to
+        recognise a new row that repeats a training row. Such a row shows that rows repeat
+        naturally, so it is ranked among plain leave-one-out scores.
+
+        - A new row is a repeat if it agrees with a training row to about a millionth of each
+          column's largest value. So a conversion to float32 seldom matters. If that tolerance
+          would confuse two training rows, the match must be exact.
+        - A class may have been oversampled to the exact size of another, as `RandomOverSampler`
+          does. The model recognises this, and then treats no new row as a repeat.
+        - Repeats and other new rows each get at least the promised coverage. So where rows repeat,
+          the prediction sets miss a little less often than you asked. They hold a few percent
+          more labels than with plain leave-one-out.
+
+        The proof for `method="full"` needs independent rows, so it does not cover groups or
+        artificial copies. Wherever rows were left out together, that method gives the larger of
+        its own p-value and the jackknife's.
         """
         with all_or_nothing(self):
             self._check_parameters()
@@ -107,7 +158,10 @@ class ConformalELMClassifier(SetsMixin, BaseELMClassifier):
         return self
 
     def conformity_scores(self, X: ArrayLike) -> np.ndarray:
-        """The outputs f_j(x): how typical each row would be with each label."""
+        """Return the ELM's output for each row of `X` and each class.
+
+        A large output means that the row is typical of the class.
+        """
         return multiply(self._features(X), self.output_weights_)
 
     def _answers(self, rows: Rows, ways: np.ndarray) -> Answers:

@@ -23,7 +23,35 @@ def inductive_p_values(
     seed: int,
     smooth: bool = True,
 ) -> np.ndarray:
-    """ICP: rank each new row among `n_calibration` random rows, and fit once on the others."""
+    """Return the p-values of an inductive conformal predictor (ICP) on any classifier.
+
+    Some random training rows are held out for calibration, and the classifier is fitted once on
+    the others. Each new row is ranked among the held-out rows.
+
+    Parameters
+    ----------
+    model : classifier
+        A `DecisionTreeClassifier`, or a classifier with `decision_function`. With three or more
+        classes, wrap an `SVC` in `OneVsRestClassifier`. Its own decision values are mostly counts
+        of votes, which can give large prediction sets.
+    X : array-like of shape (n_rows, n_columns)
+        The training rows.
+    y : array-like of shape (n_rows,)
+        Their classes, numbered from 0, as scikit-learn's `LabelEncoder` gives them.
+    new : array-like of shape (n_new, n_columns)
+        The rows that get p-values.
+    n_calibration : int
+        The number of training rows to hold out.
+    seed : int
+        The seed for choosing those rows, and for breaking ties.
+    smooth : bool
+        Whether ties between scores are broken at random. A tree's scores often tie.
+
+    Returns
+    -------
+    array of shape (n_new, n_classes)
+        A p-value for each new row and class.
+    """
     X, y, new = _as_arrays(X, y, new)
     if not 0 < n_calibration < len(y):
         raise ValueError(f"n_calibration must be from 1 to {len(y) - 1}; got {n_calibration}.")
@@ -38,7 +66,23 @@ def inductive_p_values(
 def transductive_p_values(
     model: Any, X: ArrayLike, y: ArrayLike, new: ArrayLike, *, seed: int
 ) -> np.ndarray:
-    """TCP: refit with each new row under each label, and score all the rows by that one fit."""
+    """Return the p-values of a transductive conformal predictor (TCP) on any classifier.
+
+    The classifier is refitted for each new row with each possible label, so this is slow. That
+    one fit scores both the new row and the training rows.
+
+    Parameters
+    ----------
+    model, X, y, new
+        As in `inductive_p_values`.
+    seed : int
+        The seed for breaking ties between scores.
+
+    Returns
+    -------
+    array of shape (n_new, n_classes)
+        A p-value for each new row and class.
+    """
     X, y, new = _as_arrays(X, y, new)
     model, n_classes = clone(model), y.max() + 1
     ties = np.random.default_rng(seed).random((len(new), n_classes))

@@ -31,27 +31,50 @@ SETTINGS = ["n_hidden", "C", "activation", "scaling", "recursion", "initial_size
 
 
 class OSELMClassifier(ELMClassifier):
-    """Online sequential ELM: `partial_fit` takes chunks of any size, in any order.
+    """An online sequential ELM (OS-ELM), which learns from a stream of rows, chunk by chunk.
 
-    The scaling is learned from the rows that have arrived when the initial block is complete, and
-    is then fixed; a column that was constant gets its range when it first varies. Under that
-    scaling the model is the `ELMClassifier` of all the rows seen.
+    Chunks can have any size and come in any order. The scaling is learned from the first rows,
+    which are called the initial block, and is then fixed. With that scaling, the model equals an
+    `ELMClassifier` fitted on all the rows so far.
 
     Parameters
     ----------
-    n_hidden, C, activation, class_weight, scaling, random_state
-        As in `ELMClassifier`. `partial_fit` refuses `class_weight="balanced"`.
+    n_hidden, C, activation, scaling, random_state
+        As in `ELMClassifier`.
+    class_weight : None, "balanced" or dict
+        As in `ELMClassifier`, but `partial_fit` refuses "balanced".
     initial_size : int or None
-        Rows in the initial block; None is `n_hidden` + 100.
+        The number of rows that must arrive before the scaling is fixed. `None` means `n_hidden`
+        plus 100. The scaling uses all the rows so far, including the whole of the last chunk.
     chunk_size : int or None
-        Most rows in one update after that; None leaves it to the size of the cache.
-    recursion : "qr" or "printed"
-        "printed" is the published update of an inverse, which breaks down under a weak penalty.
+        The largest number of rows in one update. A larger chunk is cut into parts. With `None`,
+        each chunk is taken in the fastest way.
+    recursion : {"qr", "printed"}
+        How the solution is updated. "qr" updates a QR factorisation, which is numerically stable.
+        "printed" updates an inverse matrix, as Liang et al. (2006) print it. It is there for the
+        replication, and it breaks down with many hidden units and a weak penalty or none.
 
     Attributes
     ----------
-    classes_, output_weights_ : as in `ELMClassifier`.
-    n_samples_seen_ : the number of rows learned from. Those of weight 0 do not count.
+    classes_ : array
+        The labels, sorted.
+
+    Notes
+    -----
+    With `scaling=None` and a finite `C`, the outputs equal those of `ELMClassifier` on all the
+    rows, however they were cut into chunks. The tests check this to 1e-6, for inputs in [-1, 1],
+    for `C` up to 1e9, and over 100,000 updates. With a weaker penalty or saturated hidden units,
+    both fits become sensitive to rounding, and they can differ by more.
+
+    The model keeps a triangular matrix of about `n_hidden**2` numbers, however many rows it has
+    seen. It refuses more than 250 million numbers, so it can have up to 15,811 hidden units. The
+    time to learn a row is proportional to `n_hidden**2`, and so is the time of the first
+    prediction after an update. With `C=np.inf`, that prediction needs an SVD. Before the initial
+    block is complete, it needs a refit.
+
+    A chunk with at least two rows for each hidden unit is learned like a batch, on all cores, if
+    rounding leaves seven correct digits. Other chunks are added by Householder reflections, on
+    one core. A stream always works in float64.
 
     References
     ----------
@@ -96,18 +119,29 @@ class OSELMClassifier(ELMClassifier):
 
     @property
     def hidden_layer_(self) -> HiddenLayer:
+        """The random hidden layer, with the scaling that the stream has learned so far."""
         return self._stream.layer
 
     @property
     def output_weights_(self) -> np.ndarray:  # type: ignore[override]
+        """The output weights β for all the rows so far, laid out as in `ELMClassifier`."""
         return self._stream.coefs
 
     @property
     def n_samples_seen_(self) -> int:
+        """The number of rows that the model has learned from. Rows of weight 0 do not count."""
         return self._stream.n_rows
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Forget everything, and begin a new stream with these rows."""
+        """Forget all earlier rows, and begin a new stream with these rows.
+
+        `partial_fit` can then continue the stream, with the classes that are in `y`.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As in `ELMClassifier.fit`.
+        """
         with all_or_nothing(self):
             rows, labels, weights = check_training_rows(self, X, y, sample_weight)
             self.classes_, codes = check_classes(labels)
@@ -123,9 +157,20 @@ class OSELMClassifier(ELMClassifier):
         classes: Iterable[Any] | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Learn from one more chunk. A chunk that is refused leaves the model as it was.
+        """Learn from one more chunk of rows.
 
-        The first call needs `classes`: every label that the stream will hold.
+        A chunk may hold only some of the classes. It must have the same columns as the first one.
+
+        If a chunk is refused or interrupted, the model stays as it was. A `class_weight` dict may
+        change between calls, and applies to the rows that follow. A change of `n_hidden`, `C`,
+        `activation`, `scaling`, `initial_size`, `chunk_size` or `recursion` is refused.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As in `ELMClassifier.fit`.
+        classes : list or None
+            Every label that the stream will hold. The first call needs it.
         """
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
             raise ValueError(

@@ -22,7 +22,7 @@ from replication.methods.online.recursions import RECURSIONS, QRRecursion, Recur
 
 RECENT_ROWS = 300  # the memory of the moving average that notices drift
 FAR = 5  # widths of a column's range, from its centre: further drift gets a warning
-TALL_CHUNK = 2  # rows for each node, from which a chunk is tried as one Gram matrix
+TALL_CHUNK = 2  # rows for each unit, from which a chunk is tried as one Gram matrix
 
 
 class Chunk(NamedTuple):

@@ -32,36 +32,60 @@ from replication.storage import Stamped
 
 
 class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
-    """A majority vote of classifiers, each trained on its own rotation of the scaled features.
+    """A majority vote of classifiers, each of which sees the features rotated in its own way.
 
-    ELMs for members give R-ELM-C, decision trees rotation forest, and boosted trees RotBoost.
-    A tie goes to the class with the higher summed score.
+    The features are scaled once. For each member, they are cut into random subsets, and principal
+    component analysis (PCA) rotates each subset. With ELMs as members this is R-ELM-C. With
+    decision trees it is a rotation forest, and with boosted trees it is RotBoost.
 
     Parameters
     ----------
     estimator : classifier or None
-        Each member is a copy of it. None is `ELMClassifier(scaling=None)`.
+        Each member is a copy of this classifier. `None` means `ELMClassifier(scaling=None)`. Give
+        an ELM `scaling=None` for the paper's method, or it scales the rotated axes again. Pass a
+        classifier if you want to search over its parameters, such as `estimator__C`.
     n_estimators : int
-        Number of members.
+        The number of members.
     subset_size : int
-        Features that are rotated together; the last subset takes what is left. 1 rotates nothing.
+        The number of features that are rotated together. The last subset takes those that are
+        left. A size of 1 gives a vote with no rotation.
     n_subsets : int or None
-        If given, the features are cut into this many subsets instead, of about equal size.
+        If given, the features are cut into this many subsets of about equal size, and
+        `subset_size` is ignored.
     sample_fraction : float
-        Share of the rows on which each subset's PCA is run. A member trains on all the rows.
-    scaling : "robust", "minmax" or None
-        How each column is brought to about [-1, 1], once, before the rotations.
+        The share of the rows that each subset's PCA uses, drawn without replacement. The members
+        are trained on all rows.
+    scaling : {"robust", "minmax"} or None
+        As in `ELMClassifier`.
     n_jobs : int or None
-        Threads that train members; -1 for all cores. With None, ELMs use the cores that BLAS may
-        use, and other members train in turn. The model does not depend on it.
+        The number of threads that train members, each on one core. -1 means all cores. With
+        `None`, the default ELMs use all the cores that BLAS may use, and other members are
+        trained in turn. The model is the same for any value.
     random_state : int, RandomState or None
-        Seed of the rotations and of the members. The first keeps `estimator`'s own, if it has one.
+        The seed of the rotations and of the members. If `estimator` has a seed of its own, the
+        first member keeps it.
 
     Attributes
     ----------
-    classes_ : the labels, sorted.
-    estimators_ : the members.
-    rotations_ : their orthogonal matrices R, as members x features x features.
+    classes_ : array
+        The labels, sorted.
+    estimators_ : list
+        The members.
+
+    Notes
+    -----
+    A tied vote goes to the class with the higher sum of the members' `decision_function`, or of
+    their `predict_proba` if they have none. That sum can tie too, as it does for fully grown
+    trees. The first of the tied classes in `classes_` then wins. If all columns are constant,
+    ELMs and trees predict the largest class.
+
+    With the default members, training holds two scaled copies of `X`, and each thread holds a
+    sample of one subset. `X` is never rotated, because the rotation is multiplied into the hidden
+    layer's weights. With other members, training holds one scaled copy, and a rotated copy for
+    each thread. A nearest-neighbour member keeps its rotated copy.
+
+    The model stores only the blocks of each rotation matrix. It refuses to store more than 250
+    million numbers for them.
 
     References
     ----------
@@ -98,7 +122,15 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Train the members. A smaller ensemble with the same seed is the start of a larger one."""
+        """Draw the rotations and train the members.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_columns)
+            The training rows. They must be dense numbers, with no missing cells.
+        y : array-like of shape (n_rows,)
+            The labels, of two or more classes.
+        """
         base = ELMClassifier(scaling=None) if self.estimator is None else self.estimator
         self._check_parameters(base)
         entropy = check_random_state(self.random_state).randint(SEEDS)
@@ -115,26 +147,38 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
 
     @property
     def rotations_(self) -> np.ndarray:
-        """Built on each call, since the model keeps only the blocks."""
+        """The members' rotation matrices, in an array of shape (members, features, features).
+
+        Each matrix R is orthogonal, and its member sees `scaler_(X) @ R`. There is one exception.
+        On some axes the training rows differ by under a millionth of the features' range, as when
+        one column is in Celsius and another in Fahrenheit. Such an axis holds only rounding noise,
+        so the member sees 0 there.
+
+        The array is built on each use. It is refused if it would have over 250 million numbers.
+        """
         width = self.n_features_in_
         cure = "The model itself holds them in blocks, and predicts without this array."
         check_cells("rotations_", (len(self._rotations) * width, width), cure)
         return np.array([rotation.axes.T.toarray() for rotation in self._rotations])
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Each class's share of the votes; for two classes, the second's lead.
+        """Return each class's share of the votes, for each row of `X`.
 
-        The members' mean score adds less than half a vote, which breaks ties.
+        To break ties, the members' mean score adds a term that is worth under half a vote. With two
+        classes there is one number for each row: the lead of the second class.
         """
         return deque(self.staged_decision_function(X), maxlen=1).pop()
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class with the most votes (eq. 6)."""
+        """Return the class with the most votes, for each row of `X` (the paper's equation 6)."""
         outputs = self.decision_function(X)
         return leading_labels(self.classes_, outputs)
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[np.ndarray]:
-        """`decision_function` of the first member, of the first two, and so on."""
+        """Yield `decision_function(X)` for the first member, then the first two, and so on.
+
+        Each stage equals a separate fit with that many members and the same seed.
+        """
         rows = check_new_rows(self, X)
         columns = np.ascontiguousarray(self.scaler_(rows).T)
         votes, scores = np.zeros((2, columns.shape[1], len(self.classes_)))
@@ -146,7 +190,7 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
             yield shares[:, 1] - shares[:, 0] if len(self.classes_) == 2 else shares
 
     def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
-        """`predict` of the first member, of the first two, and so on."""
+        """Yield `predict(X)` for the first member, then the first two, and so on."""
         for outputs in self.staged_decision_function(X):
             yield leading_labels(self.classes_, outputs)
 
@@ -199,7 +243,7 @@ class RotationEnsembleClassifier(Stamped, ClassifierMixin, BaseEstimator):
 
 
 def _can_fold(member: BaseEstimator) -> bool:
-    """Whether its nodes sum the rotated features as they are."""
+    """Whether its units sum the rotated features as they are."""
     return type(member) is ELMClassifier and member.scaling is None and member.activation != "rbf"
 
 
