@@ -26,10 +26,10 @@ autodoc_default_options = {
     "members": True,
     # Our own bases' methods are shown, and not those that every estimator has.
     "inherited-members": "BaseEstimator,BaseSampler,ClassifierMixin,RegressorMixin,"
-    "TransformerMixin,_MetadataRequester,_SetOutputMixin,BaseException",
+    "TransformerMixin,_MetadataRequester,_SetOutputMixin,OneToOneFeatureMixin,BaseException",
     "exclude-members": "set_output,set_fit_request,set_partial_fit_request,set_score_request",
 }
-napoleon_use_ivar = True
+napoleon_use_ivar = strip_signature_backslash = True
 toc_object_entries_show_parents = "hide"
 
 html_theme = "sphinx_book_theme"

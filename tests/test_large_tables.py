@@ -121,7 +121,7 @@ def test_what_is_refused_depends_on_the_free_memory(monkeypatch):
         penalty_path(model, X, y, np.arange(1, 501))
     with pytest.raises(ValueError, match=r"70,000 classes needs .* identifier"):
         model.fit(X, np.arange(N))
-    with pytest.raises(ValueError, match="50,000 nodes to 1,000 rows"):  # H is held whole
+    with pytest.raises(ValueError, match="50,000 hidden units to 1,000 rows"):  # H is whole
         ELMClassifier(50_000).fit(X[:1000], y[:1000])
     with pytest.raises(ValueError, match="so weak a penalty"):
         ELMClassifier(100_000, C=np.inf).fit(X[:100, :1], y[:100])

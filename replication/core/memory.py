@@ -20,7 +20,7 @@ def check_fit_memory(shape: tuple[int, int], n_hidden: int, n_outputs: int) -> N
     (n_rows, n_features), n_hidden = shape, int(n_hidden)  # a NumPy integer would overflow
     order = min(n_rows, n_hidden)
     whole_h = 2 * n_rows * n_hidden if n_rows <= n_hidden else 0  # the N x N form's
-    work, cure = f"A fit of {n_hidden:,} nodes to {n_rows:,} rows", "Lower n_hidden."
+    work, cure = f"A fit of {n_hidden:,} hidden units to {n_rows:,} rows", "Lower n_hidden."
     if n_outputs >= n_hidden:
         work, cure = f"{work} of {n_outputs:,} classes", "Is y a label, and not an identifier?"
     cells = 2 * (n_features + 1) * n_hidden + 2 * n_rows * n_outputs + 3 * order**2 + whole_h

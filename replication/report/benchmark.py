@@ -63,14 +63,14 @@ class Benchmark:
         stored = (self.results["experiment"] == "stored").any()
         sources = counted(len({self.families.get(name, name) for name in names}), "source")
         features = "standardised on each fold's training rows" if self.scale else "not scaled"
-        times = " Stored scores stand in for the rivals' runs, so no times are shown."
+        times = " The baselines' scores are stored ones, so no times are shown."
         single = (self.results.groupby("dataset")["split"].nunique() < folds).sum()
         thinned = f" Only the first fold was run on {counted(single, 'set')}." if single else ""
         protocol = f"{folds}-fold cross-validation" if folds > 1 else "hold-out test"
         return (
             f"Stratified {protocol} with seed {self.seed}, on "
             f"{counted(len(names), 'data set')} from {sources}. For {' and '.join(self.ours)}, the "
-            f"features were {features}. The rivals are untuned, and do their own scaling."
+            f"features were {features}. The baselines are untuned, and do their own scaling."
             f"{thinned}{times if stored else ''}"
         )
 

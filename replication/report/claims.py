@@ -62,7 +62,7 @@ def verdict_table(caption: str, claims: pd.DataFrame) -> Table:
             rows.append({"claim": Bold(title), "verdict": Bold(parts["claim_verdict"].iloc[0])})
             rows += [_cells(part) for _, part in parts.iterrows()]
     interval = "estimate (interval)" if "level" in claims else "estimate (95% interval)"
-    header = ["claim", "interval", "level", "claimed", "sets in range", "true in resamples"]
+    header = ["claim", "interval", "level", "claimed", "data sets in range", "true in resamples"]
     cells = pd.DataFrame(rows, columns=[*header, "verdict"]).dropna(axis=1, how="all")
     cells = cells.rename(columns={"interval": interval})
     return Table(caption, cells, claims.drop(columns="evidence"))
@@ -77,7 +77,7 @@ def _cells(part: pd.Series) -> dict[str, str]:
     if "true_in_resamples" in part:
         cells["true in resamples"] = f"{part['true_in_resamples']:.1%}"
     else:
-        cells["sets in range"] = part["sets_in_range"]
+        cells["data sets in range"] = part["sets_in_range"]
     if "level" in part:
         cells["level"] = f"{100 * part['level']:.4g}%"
     return cells | {"interval": interval_text(part), "claimed": range_text(part)}
@@ -98,7 +98,7 @@ def interval_text(part: pd.Series) -> str:
     """A part's estimate and interval, as "+1.20 (-0.30, +2.70)", or "5 of 8 sets (4, 7)"."""
     estimate, low, high = part["estimate"], part["low"], part["high"]
     if part.get("unit") == COUNT:
-        return f"{part['sets_in_range']} sets ({low:g}, {high:g})"
+        return f"{part['sets_in_range']} data sets ({low:g}, {high:g})"
     ends = f"{low:+z.2f}, {high:+z.2f}" if np.isfinite(low) else "no interval"
     return f"{estimate:+z.2f} ({ends})"
 
@@ -106,7 +106,7 @@ def interval_text(part: pd.Series) -> str:
 def range_text(part: pd.Series) -> str:
     """A part's claimed range, as "above 0"."""
     if part["unit"] == COUNT:
-        return "most sets"
+        return "most data sets"
     ends = {"above": part["claimed_above"], "under": part["claimed_below"]}
     text = " and ".join(f"{word} {end:.3g}" for word, end in ends.items() if np.isfinite(end))
     return text if pd.isna(part.get("margin")) else f"{text}, margin {part['margin']:g}"

@@ -22,7 +22,7 @@ def draw_classes(
     ax: Axes,
     X: np.ndarray,
     y: np.ndarray,
-    names: Sequence[str] = ("common", "rare"),
+    names: Sequence[str] = ("majority class", "minority class"),
     weights: np.ndarray | None = None,
 ) -> None:
     """The rows of the classes 0 and 1. A marker's area is its row's share of the weight."""

@@ -80,9 +80,9 @@ def groups_table(claims: pd.DataFrame, groups: pd.Series) -> Table:
         row = {"claim": part.id, "comparison": part.comparison}
         for group, values in part.evidence.sets.dropna().groupby(groups.replace("", "other")):
             interval = pd.Series(hodges_lehmann(values), ["estimate", "low", "high"])
-            row[f"{group} sets"] = f"{interval_text(interval)}, n = {len(values)}"
+            row[f"{group} data sets"] = f"{interval_text(interval)}, n = {len(values)}"
         rows.append(row)
-    caption = "Each group apart, with no verdict: estimate (95% interval), and the number of sets."
+    caption = "The estimate (95% interval) in each group of n data sets. It has no verdict."
     return Table(caption, pd.DataFrame(rows))
 
 
@@ -104,7 +104,9 @@ def draw_sets(ax: Axes, parts: pd.DataFrame, numbers: pd.DataFrame) -> None:
     ax.barh(y, stop - start, 1, start, **CLAIMED)
     margins = parts.reindex(columns=["margin"])["margin"].to_numpy()
     if np.isfinite(margins).any():
-        ax.barh(y, 2 * margins, 1, -margins, color="#8888883A", zorder=0.1, label="too small to matter")
+        ax.barh(
+            y, 2 * margins, 1, -margins, color="#8888883A", zorder=0.1, label="too small to matter"
+        )
     ax.hlines(y, parts["low"].clip(left), parts["high"].clip(upper=right), "black", linewidth=1.8)
     ax.plot(parts["estimate"], y, "D", color="black", markersize=4, label="estimate and interval")
     ax.axvline(0, color="#666666", linewidth=0.8, zorder=0.5)
