@@ -37,8 +37,8 @@ def describe_findings(
         f"Of the paper's four claims, we reproduced {full} in full and {partly} in part.",
         _the_gap(results, params.level_margin),
         _boosting_against_one_elm(one_elm.iloc[0]),
-        f"The figure shows the mean test accuracy on {markdown_text(widest_gap(results)[0])}, "
-        "where the three lines would be the same if the computer made no rounding errors.",
+        f"The figure shows one boosted model on {markdown_text(widest_gap(results)[0])}, "
+        "computed in three ways that should all give the same line.",
     ]
     return " ".join(filter(None, sentences))
 
@@ -52,6 +52,8 @@ def _the_gap(results: pd.DataFrame, margin: float) -> str:
         f"As in the paper, boosted OS-ELM can fall behind boosted ELM: with {L} hidden units, it "
         f"is {-standard:.1f} percentage points less accurate on the data set {markdown_text(name)}."
     )
+    if L > results.loc[results["dataset"] == name, "n_train"].min():
+        return f"{behind} That data set has too few rows for the inverse that OS-ELM needs."
     stable = "A *QR update* solves the same equations in a more stable way"
     if abs(qr) >= margin:
         return f"{behind} {stable}, and still leaves a gap of {abs(qr):.1f} points."
@@ -87,9 +89,9 @@ def describe_gaps(results: pd.DataFrame, params: Parameters) -> str:
         for (name, L), mean in means[means < -margin].items()
     ]
     return (
-        f"Boosted OS-ELM is more than {_points(margin)} ahead of boosted ELM in "
-        f"{(means > margin).sum()} of {len(means)} cases. It is more than {_points(margin)} "
-        f"behind in {len(lines)}.\n{''.join(lines)}"
+        f"The two methods are within {_points(margin)} of each other in "
+        f"{(means.abs() <= margin).sum()} of {len(means)} cases. Boosted OS-ELM is further "
+        f"behind than that in {len(lines)} of the {len(means)}.\n{''.join(lines)}"
     )
 
 
@@ -109,8 +111,8 @@ def describe_second_study(results: pd.DataFrame, claims: pd.DataFrame, params: P
         batch = gain_from_fewer(results, BATCH, params)[1].groupby("dataset").mean().dropna()
         lines.append(
             f"**Claim 2, the rise.** With {params.small_sizes[-1]} hidden units, its accuracy is "
-            f"typically {gap(fewer['estimate'])} than with {params.middle_sizes[-1]}. That of "
-            f"boosted ELM is {gap(hodges_lehmann(batch)[0])}."
+            f"typically {gap(fewer['estimate'])} than with {params.middle_sizes[-1]}. For "
+            f"boosted ELM, the same difference is {hodges_lehmann(batch)[0]:+z.1f} points."
         )
     if _was_run(lead):
         lines.append(
