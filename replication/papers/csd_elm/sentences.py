@@ -189,4 +189,4 @@ def _helps(part: pd.Series, weights: str) -> str:
     answers = {HOLDS: "help", NEGLIGIBLE: nothing, FAILS: nothing}
     if part["verdict"] in answers:
         return f"{subject} {answers[part['verdict']]}."
-    return f"This run cannot tell whether {weights} help."
+    return f"On the new data sets of this run, it is unclear whether {weights} help."
