@@ -24,18 +24,19 @@ GROUPS = {"error": "all rows", "common_error": "majority class", "rare_error": "
 def plot_findings(second: pd.DataFrame, epsilon: float) -> Figure:
     """The error on all rows and on the smallest class, under the two calibrations."""
     errors = 100 * means(second, epsilon)[["error", "rare_error"]]
-    labels = {JCP: "ELM-JCP, as in the paper", PER_CLASS: "ELM-JCP, each class calibrated alone"}
+    labels = {JCP: "ELM-JCP, as in the paper", PER_CLASS: "ELM-JCP, calibrated per class"}
     figure, ax = plt.subplots(figsize=(6.5, 3.3))
     for slot, (method, label) in enumerate(labels.items()):
         x = np.arange(2) + 0.34 * slot - 0.17
         bars = ax.bar(x, errors.loc[method], 0.32, color=method_color(method), label=label)
         ax.bar_label(bars, fmt="%.1f%%", padding=5, bbox=BEHIND_TEXT)
     asked = f"the {100 * epsilon:g}% that we asked for"
-    ax.axhline(100 * epsilon, color="black", linestyle=":", label=asked)
+    line = ax.axhline(100 * epsilon, color="black", linestyle=":", label=asked)
     ax.set_xticks(range(2), ["all test rows", "test rows of the smallest class"])
-    ax.set_ylabel("true label missed (%)")
+    ax.set(xlabel="mean over the data sets of the second study", ylabel="true label missed (%)")
     ax.margins(y=0.12)
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+    handles = [*ax.containers, line]
+    ax.legend(handles=handles, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     return figure
 
 

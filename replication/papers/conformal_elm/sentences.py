@@ -36,14 +36,14 @@ def findings_text(
         f"{old['error'][JCP]:.1%} in the first study ({_data_sets(first)}) and "
         f"{new['error'][JCP]:.1%} in the second ({_data_sets(second, 'new ')}). "
         f"Its training took {_cost(fits):.1f} times as long as that of a plain ELM.\n\n"
-        f"The two studies {agree} on whether its prediction sets are the smallest of five methods: "
-        f"it ranks {before} in the first study, where no method is tuned, and {after} in the "
-        "second, where the ELM and the support vector machines are tuned.\n\n"
-        "The promised error rate is for all rows together: in the second study, ELM-JCP missed "
-        f"the true label of {new['rare_error'][JCP]:.1%} of the rows in a data set's smallest "
-        "class, on average. When we calibrated each class on its own, it missed "
-        f"{new['rare_error'][PER_CLASS]:.1%}. The figure shows these errors of the second study, "
-        "and a bar above the dotted line means more errors than we asked for."
+        f"The two studies {agree} on whether its prediction sets are the smallest of five methods. "
+        f"It ranks {before} in the first study, which tunes no method. It ranks {after} in the "
+        "second study, which tunes the ELM and the support vector machines.\n\n"
+        "The promise covers all rows together, and not each class. In the second study, the mean "
+        f"error on a data set's smallest class was {new['rare_error'][JCP]:.1%}. It was "
+        f"{new['rare_error'][PER_CLASS]:.1%} when we calibrated each class on its own, so that "
+        "each class had its own threshold. In the figure, a bar above the dotted line means more "
+        "errors than we asked for."
     )
 
 
