@@ -23,14 +23,19 @@ from replication.study.verdicts import NOT_RUN
 def findings(first: pd.DataFrame, second: pd.DataFrame, controls: pd.DataFrame) -> str:
     """The main result, from both studies' results and the second study's controls."""
     plain, random, weighted = (_parts(controls, baseline) for baseline in ["ELM", *BASELINES])
-    both_better = max(random.loc["gmean", "high"], weighted.loc["gmean", "high"]) < 0
+    if random.loc["gmean", "high"] < 0:
+        clusters = "**The clusters are not what helps.**"
+    elif random.loc["gmean", "low"] > 0:
+        clusters = "In this run, the clusters help."
+    else:
+        clusters = "This run cannot tell whether the clusters help."
     return (
         f"In the paper's set-up, FCM-ELM has a higher G-mean than a plain ELM on "
         f"{_wins(gain(first, 'gmean'))}, and a higher AUC on {_wins(gain(first, 'auc'))}. "
         f"In a second study on {_datasets(second['dataset'].nunique(), 'new ')}, its G-mean is "
         f"typically **{gap(plain.loc['gmean', 'estimate'], 'percentage points')}** than a plain "
         f"ELM's, and its AUC is **{gap(plain.loc['auc', 'estimate'])}**.\n\n"
-        f"{'**The clusters are not what helps.** ' if both_better else ''}"
+        f"{clusters} "
         f"If we keep random rows in place of the rows near the cluster centres, G-mean is "
         f"{gap(-random.loc['gmean', 'estimate'])} than FCM-ELM's. "
         f"If we keep all rows and give the two classes equal total weight, it is "
@@ -207,7 +212,7 @@ def _wins(gains: pd.Series) -> str:
 
 
 def _share(true_of: pd.Series) -> str:
-    return f"{true_of.sum() or 'none'} of the {_datasets(len(true_of))}"
+    return f"{true_of.sum() or 'none'} of {_datasets(len(true_of))}"
 
 
 def _datasets(count: int, adjective: str = "") -> str:
