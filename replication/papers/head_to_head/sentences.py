@@ -61,9 +61,11 @@ def leads_sentences(results: pd.DataFrame) -> str:
 
 
 def ranks_sentence(main: pd.DataFrame, sources: pd.Series) -> str:
-    ranks = {n: mean_ranks(source_means(set_means(main, m), sources)) for m, n in QUALITY.items()}
-    ours = [f"{own['AutoELM']:.1f} in {name}" for name, own in ranks.items() if "AutoELM" in own]
-    return f"AutoELM's mean rank is {joined(ours)}."
+    ours = []
+    for metric, name in QUALITY.items():
+        ranks = mean_ranks(source_means(set_means(main, metric), sources)).dropna()
+        ours += [f"{ranks['AutoELM']:.1f} in {name}"] if "AutoELM" in ranks else []
+    return f"AutoELM's mean rank is {joined(ours)}." if ours else "No method can be ranked."
 
 
 def time_sentence(main: pd.DataFrame) -> str:
