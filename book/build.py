@@ -53,4 +53,9 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         gather(source := Path(folder, "source"))
         options = ["--conf-dir", BOOK, "--doctree-dir", Path(folder, "trees"), "--quiet"]
-        sys.exit(build_main([*map(str, [*options, "--fail-on-warning", source, SITE])]))
+        # MyST-NB leaves its own files beside the output, so that goes to this folder first.
+        status = build_main(
+            [*map(str, [*options, "--fail-on-warning", source, Path(folder, "site")])]
+        )
+        shutil.copytree(Path(folder, "site"), SITE)
+    sys.exit(status)

@@ -50,7 +50,7 @@ def test_the_reported_score_is_that_on_new_patients(model, tmp_path):
 def test_the_report_is_one_page_with_its_pictures_and_no_markup_of_the_users(model):
     page = (model / "report.html").read_text(encoding="utf-8")
     pictures = re.findall(r'src="data:image/png;base64,([^"]*)"', page)
-    assert [base64.b64decode(picture)[:4] for picture in pictures] == [b"\x89PNG"] * 7
+    assert [base64.b64decode(picture)[:4] for picture in pictures] == [b"\x89PNG"] * 8
     assert "The groups are 'who'" in page
     assert "&lt;script&gt;" in page
     assert not re.search("<script|href=|appear here", page)

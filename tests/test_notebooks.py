@@ -237,7 +237,7 @@ def test_fcm_elm_on_one_heavy_set_with_one_c(tmp_path):
     results, claims = papermill("02_fcm_elm", tmp_path, sweep_n_hidden="5,50", sweep_C=1, **given)
     assert set(results["method"]) == {"ELM", "FCM-ELM c=4", "RUS-ELM", "WELM"}
     assert results.query("dataset != 'glass2'")["gmean"].isna().mean() == pytest.approx(0.1)
-    not_run = claims["comparison"].str.contains("mild set") | (claims["id"] == "fcm-3")
+    not_run = claims["comparison"].str.contains("mild imbalance") | (claims["id"] == "fcm-3")
     assert (claims["verdict"] == "not run").equals(not_run)
 
     scores = results.query("experiment == 'paper' and C > 1e9 and allocation != 'equal'")

@@ -149,6 +149,7 @@ def plot_claims(claims: pd.DataFrame) -> Figure:
         ranges = parts.drop_duplicates("comparison")[["claimed_above", "claimed_below"]]
         start, stop = ranges.clip(left, right).to_numpy().T
         ax.barh(np.arange(len(names)), stop - start, height=1, left=start, **CLAIMED)
-        ax.set(title=fill(statement, TITLE_WIDTH), xlabel=unit, xlim=(left, right))
+        xlabel = "data sets" if unit == COUNT else unit
+        ax.set(title=fill(statement, TITLE_WIDTH), xlabel=xlabel, xlim=(left, right))
     add_legend(figure)
     return figure

@@ -13,6 +13,8 @@ from matplotlib.ticker import LogLocator, NullFormatter
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 ORANGE, SKY, GREEN = "#E69F00", "#56B4E9", "#009E73"
 BLUE, RED, PINK = "#0072B2", "#D55E00", "#CC79A7"
+# The head-to-head needs more colours, which come from Paul Tol's palette.
+WINE, INDIGO, OLIVE, TEAL = "#882255", "#332288", "#999933", "#44AA99"
 METHOD_COLORS = {
     "ELM": "#666666",
     "WELM": BLUE,
@@ -22,7 +24,7 @@ METHOD_COLORS = {
     "RUS-ELM": ORANGE,
     "OS-ELM": RED,
     "OS-ELM, QR": GREEN,
-    "Boosted OS-ELM": RED,
+    "Boosted OS-ELM": WINE,
     "Boosted ELM": BLUE,
     "weak OS-ELMs": ORANGE,
     "weak ELMs": SKY,
@@ -30,15 +32,15 @@ METHOD_COLORS = {
     "AdaBoost": PINK,
     "RotBoost": GREEN,
     "ROF": BLUE,
-    "R-ELM-C": RED,
+    "R-ELM-C": INDIGO,
     "ELM-JCP": RED,
-    "ELM-JCP per class": BLUE,
+    "ELM-JCP per class": OLIVE,
     "ELM-TCP": GREEN,
     "AutoELM": "#000000",
     "Balanced forest": GREEN,
     "Logistic regression": SKY,
     "SVM": ORANGE,
-    "Gradient boosting": PINK,
+    "Gradient boosting": TEAL,
     "CatBoost": RED,
     "LightGBM": BLUE,
     "XGBoost": PINK,
@@ -89,7 +91,7 @@ def _can_draw(text: str) -> bool:
 
 def method_color(method: str) -> str:
     """A method's colour, the same in every figure."""
-    spare = ["#332288", "#882255", "#999933"]  # from Paul Tol's palette
+    spare = ["#AA4499", "#117733", "#CC6677"]  # also Paul Tol's
     return METHOD_COLORS.get(method, spare[zlib.crc32(method.encode()) % len(spare)])
 
 

@@ -55,4 +55,4 @@ def _words(text: bytes) -> set[bytes]:
 
 def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(2**16)
+        return file.read(-1 if path.suffix == ".ipynb" else 2**16)  # a figure precedes its sign

@@ -272,7 +272,7 @@ class Study:
             self.figure("generalisation", plot_sets(first))
             self.table("kinds", groups_table(first, sets["kind"]))
 
-    def verdicts(self, name: str, claims: pd.DataFrame) -> None:
+    def verdicts(self, name: str, claims: pd.DataFrame, shown: bool = True) -> None:
         """Show and save a table of verdicts, and save the numbers behind it.
 
         The numbers go to `NAME_by_split.csv`. It has a row for each split, and a column named
@@ -285,10 +285,15 @@ class Study:
             The name of the table's files, without an ending.
         claims : DataFrame
             Rows from `claim` or `judge`.
+        shown : bool
+            If false, the table is only saved.
         """
         write_csv(evidence(claims), path := self.folder / f"{name}_by_split.csv")
         caption = f"{self._verdicts()}. The numbers behind each comparison are in {path.name}."
-        self.table(name, verdict_table(caption, claims))
+        table = verdict_table(caption, claims)
+        table.save(self.folder / name)
+        if shown:
+            show(table)
 
     def overview(self, claims: pd.DataFrame) -> Table:
         """Make a short table with a row for each claim and a column for each reading.

@@ -103,7 +103,7 @@ def _large_gains(
     for imbalance, published in PUBLISHED_GAINS.items():
         names = facts.index[facts["imbalance"] == imbalance]
         yield rule(
-            f"gain in {METRICS[params.gain_metric]}, {imbalance} sets",
+            f"gain in {METRICS[params.gain_metric]}, {imbalance} imbalance",
             gains[gains.index.isin(names, level="dataset")],
             above=params.gain_share * published,
         )

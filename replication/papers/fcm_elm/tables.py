@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,10 +18,9 @@ from replication.papers.fcm_elm.results import (
     percentages,
     rows_of,
 )
-from replication.report.claims import evidence, verdict_table
 from replication.report.second_study import groups_table
 from replication.report.summaries import dataset_table, mean_table
-from replication.report.tables import Table, write_csv
+from replication.report.tables import Table
 
 
 def line_example(majority: list[int], minority: list[int]) -> Table:
@@ -117,11 +115,3 @@ def centres(counts: pd.DataFrame) -> Table:
     headers = {"rare rows": "minority rows", "common rows kept": "majority rows kept"}
     caption = "The number of distinct centres for each c. Columns are counted after encoding."
     return Table(caption, counts.rename(columns=headers), counts)
-
-
-def save_controls(controls: pd.DataFrame, params: Parameters, folder: Path) -> None:
-    """Write the files of `Study.verdicts`, for a table that is too long to show."""
-    write_csv(evidence(controls), path := folder / "controls_by_split.csv")
-    title = "Provisional verdicts" if params.departures() else "Verdicts"
-    caption = f"{title}. The numbers behind each comparison are in {path.name}."
-    verdict_table(caption, controls).save(folder / "controls")
