@@ -34,8 +34,8 @@ def prepare_notebook(path: Path) -> None:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.metadata.tags.append("hide-input")
     link = (
-        f"This page shows the full run. You can [download the notebook](path:/notebooks/{path.name})"
-        ", which is set to a shorter run, and [run it yourself](/docs/running.md)."
+        f"This page shows the full run. [Download the notebook](path:/notebooks/{path.name}) to "
+        "[run it yourself](/docs/running.md)."
     )
     notebook.cells.insert(1, nbformat.v4.new_markdown_cell(link))
     nbformat.write(notebook, path)
@@ -50,12 +50,11 @@ def prepare_table(path: Path) -> None:
 
 if __name__ == "__main__":
     shutil.rmtree(SITE, ignore_errors=True)
+    # MyST-NB leaves its own files beside the site, so we build in a temporary folder.
     with TemporaryDirectory() as folder:
-        gather(source := Path(folder, "source"))
-        options = ["--conf-dir", BOOK, "--doctree-dir", Path(folder, "trees"), "--quiet"]
-        # MyST-NB leaves its own files beside the output, so that goes to this folder first.
-        status = build_main(
-            [*map(str, [*options, "--fail-on-warning", source, Path(folder, "site")])]
-        )
-        shutil.copytree(Path(folder, "site"), SITE)
+        source, trees, site = (Path(folder, name) for name in ("source", "trees", "site"))
+        gather(source)
+        options = ["--conf-dir", BOOK, "--doctree-dir", trees, "--quiet", "--fail-on-warning"]
+        status = build_main([*map(str, [*options, source, site])])
+        shutil.copytree(site, SITE)
     sys.exit(status)

@@ -156,7 +156,7 @@ def test_relinking_twice_is_relinking_once(tmp_path):
     copy = shutil.copyfile(NOTEBOOKS / "04_rotation_elm.ipynb", tmp_path / "copy.ipynb")
     publish.relink(copy)
     once = copy.read_text(encoding="utf-8")
-    assert "](../01_csd_elm/01_csd_elm.ipynb)" in once
+    assert "](../05_conformal_elm/05_conformal_elm.ipynb)" in once
     publish.relink(copy)
     assert copy.read_text(encoding="utf-8") == once
 
