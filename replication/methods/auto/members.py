@@ -56,7 +56,7 @@ class Table:
     def _outside_largest_class(self, shares: np.ndarray | None) -> float:
         """The number of such rows. Each counts for its share, or for 1 if there are no shares."""
         counts = np.bincount(self.codes, shares)
-        return counts.sum() - counts.max()
+        return float(counts.sum() - counts.max())
 
 
 @dataclass(frozen=True)

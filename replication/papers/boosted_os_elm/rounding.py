@@ -125,7 +125,9 @@ def _by_svd(H0: np.ndarray, t0: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _by_pseudo_inverse(H0: np.ndarray, t0: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """P without the directions that are lost in rounding, with MATLAB's threshold."""
-    return np.linalg.pinv(H0.T @ H0, rtol=None), np.linalg.pinv(H0, rtol=None) @ t0
+    eps = np.finfo(H0.dtype).eps
+    P, inverse = (np.linalg.pinv(A, rtol=max(A.shape) * eps) for A in (H0.T @ H0, H0))
+    return P, inverse @ t0
 
 
 def _robustly_scaled(split: Split) -> Split:

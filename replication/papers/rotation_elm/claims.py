@@ -106,7 +106,7 @@ def _best_on_named(accuracy: pd.DataFrame, members: int, ours: str = "R-ELM-C") 
 
 def _over_elm(params: Parameters, results: pd.DataFrame) -> pd.Series:
     """As a mean over the sizes that the paper prints."""
-    sizes = [size for size in (20, 40, 80) if size in params.sizes] or [params.judged]
+    sizes = sorted({20, 40, 80} & {*params.sizes}) or [params.judged]
     first, *others = (at_size(results, size) for size in sizes)
     accuracy = sum(others, first) / len(sizes)
     return accuracy["R-ELM-C"] - accuracy["ELM"]
