@@ -29,6 +29,7 @@ def show(content: str | Table | Figure) -> None:
 
 def save_figure(figure: Figure, stem: Path) -> None:
     figure.savefig(f"{stem}.png")
+    figure.set_layout_engine("none")  # the layout is the slow part, and it is now done
     figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
 
 
