@@ -9,7 +9,7 @@ quick: $(READY)
 	$(BIN)/replicate
 
 lab: $(READY)-lab
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --notebook-dir . --FileContentsManager.preferred_dir notebooks
 
 # Builds the site in _site from the stored full runs. A broken link fails the build.
 book: $(READY)-book

@@ -34,10 +34,12 @@ def prepare_notebook(path: Path) -> None:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.metadata.tags.append("hide-input")
     link = (
-        f"This page shows the full run. [Download the notebook](path:/notebooks/{path.name}) to "
-        "[run it yourself](/docs/running.md)."
+        "This page shows the complete experiment, which we call the *full run*. You can "
+        f"[download the notebook](path:/notebooks/{path.name}) and [rerun it](/docs/running.md). "
+        "By default, it makes a shorter run."
     )
-    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(link))
+    opening = notebook.cells[0]
+    opening.source = opening.source.replace("\n## ", f"\n{link}\n\n## ", 1)
     nbformat.write(notebook, path)
 
 

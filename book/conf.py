@@ -14,6 +14,7 @@ exclude_patterns = ["README.md", "notebooks"]  # quoted by the front page; offer
 
 nb_execution_mode = "off"
 nb_render_markdown_format = "myst"
+nb_render_image_options = {"alt": "A figure, which the text beside it describes"}
 nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True

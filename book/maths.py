@@ -1,5 +1,6 @@
 """A Sphinx extension that typesets maths as SVG, so that a page loads nothing from elsewhere."""
 
+import re
 from html import escape
 from xml.etree.ElementTree import tostring
 
@@ -13,6 +14,7 @@ ziamath.config.precision = 2
 
 
 def typeset(latex: str, inline: bool) -> str:
+    latex = re.sub(r"(?<=[\[(])-\d+", r"{\g<0>}", latex)  # or a sign is spaced as a subtraction
     formula = ziamath.Latex(latex, size=SIZE, inline=inline, color="currentColor")
     picture = formula.svgxml()
     _, top, _, height = map(float, picture.attrib["viewBox"].split())

@@ -19,8 +19,8 @@ EFFECTS = {
     "CSD-ELM",
     "csd-3": "Accuracy changes by {0.estimate:+.1f} points with WELM, and by {2.estimate:+.1f} "
     "with CSD-ELM, when each is tuned for accuracy",
-    "csd-4": "Against WELM, its G-mean is {0.estimate:+.1f} points and its F1 is "
-    "{2.estimate:+.1f}. Against CCR-ELM, they are {1.estimate:+.1f} and {3.estimate:+.1f}",
+    "csd-4": "It differs from WELM by {0.estimate:+.1f} points of G-mean and {2.estimate:+.1f} of "
+    "F1. It differs from CCR-ELM by {1.estimate:+.1f} and {3.estimate:+.1f}",
     "csd-5": "Its standard deviation between folds is {0.ratio:.2f} times WELM's",
     "csd-6": "It takes {0.median_set:.1f} times as long as the next slowest method",
     "fcm-1": "G-mean changes by {0.estimate:+.1f} points, F-measure by {1.estimate:+.1f} and AUC "
@@ -130,7 +130,8 @@ def _other_readings(run: str) -> list[str]:
         f'- {row.id}, under the reading "{row.reading}": {row.claim_verdict}.'
         for row in others.itertuples()
     ]
-    return ["Other readings of the paper change these answers:", "\n".join(lines)] if lines else []
+    start = "These answers change if we read the paper differently, or change the experiment:"
+    return [start, "\n".join(lines)] if lines else []
 
 
 def _linked(verdict: str, run: str, table: str) -> str:

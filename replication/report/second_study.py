@@ -114,7 +114,7 @@ def draw_sets(ax: Axes, parts: pd.DataFrame, numbers: pd.DataFrame) -> None:
     ticks = np.r_[-TICKS[::-1], 0, TICKS]
     ax.set_xticks(ticks, map(str, ticks))
     ax.xaxis.set_minor_locator(NullLocator())
-    ax.set_yticks(y, parts.apply(label, axis=1), parse_math=False)
+    ax.set_yticks(y, [fill(label(part), 32) for _, part in parts.iterrows()], parse_math=False)
     ax.set(xlim=(left, right), ylim=(len(y) - 0.5, -0.5))
     ax.set_xlabel(f"{parts['unit'].iloc[0]} (the axis is logarithmic beyond ±1)")
 

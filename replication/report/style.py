@@ -13,8 +13,8 @@ from matplotlib.ticker import LogLocator, NullFormatter
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 ORANGE, SKY, GREEN = "#E69F00", "#56B4E9", "#009E73"
 BLUE, RED, PINK = "#0072B2", "#D55E00", "#CC79A7"
-# The head-to-head needs more colours, which come from Paul Tol's palette.
-WINE, INDIGO, OLIVE, TEAL = "#882255", "#332288", "#999933", "#44AA99"
+# The head-to-head shows more methods than that palette has colours.
+WINE, VIOLET, OLIVE, BROWN = "#B0184F", "#7B2FD0", "#999933", "#6B4410"
 METHOD_COLORS = {
     "ELM": "#666666",
     "WELM": BLUE,
@@ -22,7 +22,7 @@ METHOD_COLORS = {
     "CSD-ELM": RED,
     "FCM-ELM": PINK,
     "RUS-ELM": ORANGE,
-    "OS-ELM": RED,
+    "OS-ELM": WINE,
     "OS-ELM, QR": GREEN,
     "Boosted OS-ELM": WINE,
     "Boosted ELM": BLUE,
@@ -32,7 +32,7 @@ METHOD_COLORS = {
     "AdaBoost": PINK,
     "RotBoost": GREEN,
     "ROF": BLUE,
-    "R-ELM-C": INDIGO,
+    "R-ELM-C": VIOLET,
     "ELM-JCP": RED,
     "ELM-JCP per class": OLIVE,
     "ELM-TCP": GREEN,
@@ -40,7 +40,7 @@ METHOD_COLORS = {
     "Balanced forest": GREEN,
     "Logistic regression": SKY,
     "SVM": ORANGE,
-    "Gradient boosting": TEAL,
+    "Gradient boosting": BROWN,
     "CatBoost": RED,
     "LightGBM": BLUE,
     "XGBoost": PINK,
@@ -91,7 +91,7 @@ def _can_draw(text: str) -> bool:
 
 def method_color(method: str) -> str:
     """A method's colour, the same in every figure."""
-    spare = ["#AA4499", "#117733", "#CC6677"]  # also Paul Tol's
+    spare = ["#AA4499", "#117733", "#CC6677"]  # from Paul Tol's palette
     return METHOD_COLORS.get(method, spare[zlib.crc32(method.encode()) % len(spare)])
 
 

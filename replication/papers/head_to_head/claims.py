@@ -13,7 +13,7 @@ from replication.study.verdicts import compare, compare_times, judge
 
 STATEMENTS = {
     "auto-1": "On imbalanced data, AutoELM scores higher than the balanced forest",
-    "auto-2": "Its lead over that forest is at most half a point smaller than in release 1.0",
+    "auto-2": "AutoELM keeps its earlier design's lead over that forest, to within half a point",
     "auto-3": "AutoELM takes less than half of the balanced forest's time",
     "auto-4": "On imbalanced data, AutoELM scores higher than WELM",
     "auto-5": "On general tables, AutoELM has a higher ROC AUC than each untuned tree model",
