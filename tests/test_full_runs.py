@@ -96,7 +96,7 @@ def count_of_sets(part, rows):
     means = rows.groupby("dataset").mean().round(6)
     if "slower" in part["comparison"] or "slowest" in part["comparison"]:
         return (means.iloc[:, 0] > means.iloc[:, 1:].max(axis=1)).sum()
-    if "is the best" in part["comparison"]:
+    if re.search("is (the )?best", part["comparison"]):
         ours = means.filter(regex=r"\| (CSD-ELM|R-ELM-C[^|]*)$").iloc[:, -1]
         return (ours == means.max(axis=1)).sum()
     is_lead = part["id"] in ("csd-1", "csd-2", "fcm-1", "boost-1", "rot-3", "rot-6")

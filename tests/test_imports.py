@@ -65,9 +65,10 @@ def test_notebooks_import_only_public_names():
     public = {f"{m.__name__}.{name}" for m in (replication, study, report) for name in m.__all__}
     for path in ROOT.glob("notebooks/*.ipynb"):
         cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        own = f"replication.papers.{path.stem[3:]}."
         for name in imported(source := "\n".join(cells)):
             if name.startswith("replication."):
-                assert name in public | {f"replication.papers.{path.stem[3:]}"}, path
+                assert name in public or f"{name}.".startswith(own), path
         assert set(re.findall(r"\brp\.(\w+)", source)) <= set(replication.__all__), path
 
 

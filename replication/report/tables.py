@@ -50,7 +50,11 @@ class Table:
         """
         write_csv(self.cells if self.numbers is None else self.numbers, Path(f"{stem}.csv"))
         Path(f"{stem}.md").write_text(self.markdown(), encoding="utf-8")
-        Path(f"{stem}.tex").write_text(self.latex(stem.name), encoding="utf-8")
+        latex = self.latex(stem.name)
+        if self.numbers is not None:  # so that `unlisted` can tell that the two files are a pair
+            words = re.findall(r"\w+", " ".join(map(str, self.numbers.columns)))
+            latex = latex.replace("\n", f"\n% Its CSV has the columns: {' '.join(words)}\n", 1)
+        Path(f"{stem}.tex").write_text(latex, encoding="utf-8")
 
     def markdown(self) -> str:
         """Give the caption and the table as Markdown text."""

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from replication import ELMClassifier, solve_ridge
+from replication.core.ridge import solve_ridge
+from replication.methods.elm import ELMClassifier
 from replication.papers.boosted_os_elm.parameters import Parameters
 from replication.study.splits import Row, Split
 

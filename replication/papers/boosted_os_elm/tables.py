@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from replication import ELMClassifier
 from replication.datasets.reader import Dataset
+from replication.methods.elm import ELMClassifier
 from replication.papers.boosted_os_elm.differences import (
     BATCH,
     BATCH_OTHER_LAYERS,

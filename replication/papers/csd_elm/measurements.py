@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from replication import solve_ridge
+from replication.core.ridge import solve_ridge
 from replication.study.scoring import scores
 from replication.study.splits import Row, Split
 

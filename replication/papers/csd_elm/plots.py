@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.datasets import make_blobs
 
-from replication import CSDELMClassifier, ELMClassifier
+from replication.methods.csd import CSDELMClassifier
+from replication.methods.elm import ELMClassifier
 from replication.papers.csd_elm.claims import main_parts
 from replication.papers.csd_elm.measurements import FORMS_N_HIDDEN
 from replication.papers.csd_elm.tuning import METRICS, PROTOCOLS, optimism, points, with_csd_elm

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from replication import CSDELMClassifier
+from replication.methods.csd import CSDELMClassifier
 from replication.papers.csd_elm.claims import ALL_KEEL, STABLE
 from replication.papers.csd_elm.tuning import (
     IN_TRAINING,
