@@ -38,8 +38,8 @@ def prepare_notebook(path: Path) -> None:
         f"[download the notebook](path:/notebooks/{path.name}) and [rerun it](/docs/running.md). "
         "By default, it makes a shorter run."
     )
-    opening = notebook.cells[0]
-    opening.source = opening.source.replace("\n## ", f"\n{link}\n\n## ", 1)
+    opening, *first_section = notebook.cells[0].source.partition("\n## ")
+    notebook.cells[0].source = "".join([opening, f"\n\n{link}\n", *first_section])
     nbformat.write(notebook, path)
 
 
