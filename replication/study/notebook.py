@@ -263,6 +263,8 @@ class Study:
         sets : DataFrame
             The second study's data sets, from `describe_sets`.
         """
+        listing = Table("The data sets of the second study.", sets.reset_index())
+        listing.save(self.folder / "second_datasets")
         self.claims(claims, "generalisation")
         write_csv(
             sets.join(by_set(claims)).reset_index(), self.folder / "generalisation_by_set.csv"

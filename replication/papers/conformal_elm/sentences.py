@@ -21,6 +21,7 @@ from replication.papers.conformal_elm.results import (
 )
 from replication.report.sentences import gap, interval, joined, parts_of
 from replication.study.splits import by_split
+from replication.wording import counted
 
 PLACES = ["first", "second", "third", "fourth", "last"]
 
@@ -186,8 +187,7 @@ def _cost(timed: pd.DataFrame) -> float:
 
 
 def _data_sets(results: pd.DataFrame, kind: str = "") -> str:
-    count = results["dataset"].nunique()
-    return f"{count} {kind}data set{'s' * (count != 1)}"
+    return counted(results["dataset"].nunique(), f"{kind}data set")
 
 
 def _span(shares: pd.Series) -> str:

@@ -117,9 +117,3 @@ def save_bundle_tables(bundle: pd.DataFrame, folder: Path) -> None:
         caption = f"Test {name} in percent on every KEEL data set, {IN_TRAINING}."
         rows = bundle[(bundle["tuned_for"] == metric) & (bundle["protocol"] == IN_TRAINING)]
         mean_table(caption, rows, metric).save(folder / f"bundle_{metric}")
-
-
-def save_second_datasets(facts: pd.DataFrame, folder: Path) -> None:
-    """`facts` is from `describe_sets`."""
-    table = Table("The data sets of the second study.", facts.reset_index())
-    table.save(folder / "second_datasets")

@@ -18,6 +18,7 @@ from replication.report.sentences import gap, joined, parts_of
 from replication.report.tables import markdown_text
 from replication.study.ranks import TIE
 from replication.study.verdicts import NOT_RUN
+from replication.wording import counted
 
 
 def findings(first: pd.DataFrame, second: pd.DataFrame, controls: pd.DataFrame) -> str:
@@ -216,4 +217,4 @@ def _share(true_of: pd.Series) -> str:
 
 
 def _datasets(count: int, adjective: str = "") -> str:
-    return f"{count} {adjective}data set{'' if count == 1 else 's'}"
+    return counted(count, f"{adjective}data set")

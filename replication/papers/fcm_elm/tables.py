@@ -79,10 +79,6 @@ def gains(results: pd.DataFrame, facts: pd.DataFrame) -> Table:
     return Table("FCM-ELM minus ELM, in points. FCM-ELM is averaged over c.", cells)
 
 
-def new_datasets(facts: pd.DataFrame) -> Table:
-    return Table("The data sets of the second study.", facts.reset_index())
-
-
 def by_imbalance(claims: pd.DataFrame, facts: pd.DataFrame) -> Table:
     """The second study's claim fcm-1, for mild and for heavy imbalance."""
     return groups_table(claims[claims["id"] == "fcm-1"], facts["imbalance"])
